@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.25)
+project(sinew VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Takes a skinned character from the tool it was made in to an engine")
+
+option(SINEW_BUILD_TESTS "Build the tests" OFF)
+option(SINEW_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(SINEW_CCACHE ccache)
+if(SINEW_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${SINEW_CCACHE} base_dir=${PROJECT_SOURCE_DIR})
+endif()
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  # Fused multiply-add would make the bytes written depend on the processor.
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                      -ffp-contract=off)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+add_subdirectory(src)
+add_subdirectory(apps/cli)
+include(cmake/Install.cmake)
+
+if(SINEW_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

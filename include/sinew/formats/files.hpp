@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "sinew/model/character.hpp"
+#include "sinew/model/error.hpp"
+#include "sinew/model/limits.hpp"
+#include "sinew/model/report.hpp"
+
+namespace sinew {
+
+struct ReadOptions {
+    /// Files that an input names, such as textures, are read only from the input's own folder
+    /// tree and from these.
+    std::vector<std::filesystem::path> search_paths;
+    Limits limits;
+};
+
+struct WriteOptions {};
+
+/// Reads a file, whose format comes from its content, into Sinew's space. What is skipped goes
+/// into `report`. Throws `Error`, naming the file and the place.
+[[nodiscard]] Character read_character(const std::filesystem::path& path, Report& report,
+                                       const ReadOptions& options = {});
+
+/// Writes `character` in the format that the extension names, and returns the files written.
+/// What the format cannot hold goes into `report`. The files appear all together or, when it
+/// throws `Error`, not at all. None of `character.origin.files` is ever replaced.
+std::vector<std::filesystem::path> write_character(const Character& character,
+                                                   const std::filesystem::path& path,
+                                                   Report& report,
+                                                   const WriteOptions& options = {});
+
+}  // namespace sinew

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <any>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sinew/model/clip.hpp"
+#include "sinew/model/material.hpp"
+#include "sinew/model/mesh.hpp"
+
+namespace sinew {
+
+enum class NodeKind {
+    plain,
+    bone,    ///< The source calls it a bone. A node of any kind can be a joint of a skin.
+    helper,  ///< Added by a reader, to hold what one transform cannot.
+};
+
+struct Node {
+    std::string name;         ///< UTF-8, as all names are. It need not be unique.
+    Index parent = no_index;  ///< Always less than the node's own index.
+    Transform local;          ///< Relative to the parent, in the stored pose.
+    NodeKind kind = NodeKind::plain;
+};
+
+/// A mesh placed on a node. One mesh can have several.
+struct Instance {
+    Index node = no_index;
+    Index mesh = no_index;
+    bool visible = true;
+};
+
+/// Where a character was read from.
+struct Origin {
+    std::string format;
+    /// Every file that was read, textures too. Writing refuses to replace one of them.
+    std::vector<std::filesystem::path> files;
+    /// Left by a reader for its own writer; nothing else understands it.
+    std::any record;
+};
+
+/// Plain data. Any part may be empty: a file of clips has no mesh, and a prop has no skin.
+struct Character {
+    std::vector<Node> nodes;
+    std::vector<Mesh> meshes;
+    std::vector<Instance> instances;
+    std::vector<Material> materials;
+    std::vector<Image> images;
+    std::vector<Clip> clips;
+    Origin origin;
+};
+
+/// Checks what the model's comments promise: indices in range, matching lengths, finite numbers.
+/// Readers and writers call it; all other functions assume that it holds.
+/// Throws `Error` with `ErrorCode::damaged`, naming the first fault.
+void validate(const Character& character);
+
+/// The index of the clip with this name, or else of the clip that it numbers from 0.
+/// Throws `Error` with `ErrorCode::usage`, listing the clips, if there is none.
+[[nodiscard]] Index find_clip(const Character& character, std::string_view name_or_number);
+
+}  // namespace sinew

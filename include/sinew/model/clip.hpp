@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sinew/model/basics.hpp"
+
+namespace sinew {
+
+enum class Interpolation {
+    step,    ///< A key holds until the next.
+    linear,  ///< Rotations take the shorter arc at a constant speed.
+    cubic,   ///< Hermite, component by component. Rotations are then normalised.
+};
+
+/// A value over time. The first and last keys hold before and after them.
+template <class Value>
+struct Keys {
+    Interpolation interpolation = Interpolation::linear;
+    std::vector<double> times;  ///< Seconds from the clip's start, strictly ascending.
+    std::vector<Value> values;
+    /// Change per second on arriving at each key and on leaving it. Only cubic keys have them.
+    std::vector<Value> in_slopes;
+    std::vector<Value> out_slopes;
+
+    [[nodiscard]] bool empty() const { return times.empty(); }
+};
+
+/// Replaces parts of a node's *local* transform. A part with no keys keeps its stored value.
+struct NodeTrack {
+    Index node = no_index;
+    Keys<Vec3> translation;
+    Keys<Quat> rotation;
+    Keys<Vec3> scale;
+};
+
+struct MorphTrack {
+    Index mesh = no_index;
+    Index morph = no_index;
+    Keys<double> weight;
+};
+
+/// One motion, from time 0 to `duration`. No node or morph has two tracks.
+struct Clip {
+    std::string name;
+    double rate = 30;     ///< The source's frames a second.
+    double duration = 0;  ///< Seconds.
+    std::vector<NodeTrack> node_tracks;
+    std::vector<MorphTrack> morph_tracks;
+};
+
+}  // namespace sinew

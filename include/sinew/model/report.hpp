@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace sinew {
+
+enum class Severity {
+    note,     ///< Something was left out or changed that does not alter how the character moves.
+    warning,  ///< The result may look or move differently from the source.
+};
+
+/// What a job skipped, changed or could not hold. Each message stands once, with a count.
+class Report {
+public:
+    struct Entry {
+        Severity severity = Severity::note;
+        std::string id;  ///< A stable name for the kind, such as `missing-texture`.
+        std::string message;
+        std::size_t count = 1;
+    };
+
+    /// A message that is already there has `count` added to its own. A count of 0 adds nothing.
+    void warn(std::string id, std::string message, std::size_t count = 1);
+    void note(std::string id, std::string message, std::size_t count = 1);
+
+    [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+    /// The total count of the entries with this id.
+    [[nodiscard]] std::size_t count(std::string_view id) const;
+
+private:
+    void add(Entry entry);
+
+    std::vector<Entry> entries_;
+    std::map<std::string, std::size_t> entry_of_message_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,23 @@
+add_library(sinew STATIC)
+add_library(sinew::sinew ALIAS sinew)
+target_compile_features(sinew PUBLIC cxx_std_20)
+target_include_directories(sinew PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(sinew PUBLIC glm::glm)
+
+sinew_layer(model)
+sinew_layer(io USES model
+  LIBRARIES FastFloat::fast_float PkgConfig::libdeflate PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF)
+sinew_layer(pose USES model)
+sinew_layer(geometry USES model LIBRARIES meshoptimizer::meshoptimizer)
+sinew_layer(edit USES model pose geometry)
+
+# A format may use these, and never another format.
+set(below_formats model io pose geometry edit)
+set(for_a_format ${below_formats} formats)
+
+sinew_layer(formats/obj USES ${for_a_format})
+
+sinew_layer(formats USES ${below_formats} formats/fbx formats/gltf formats/obj)
+sinew_layer(pipeline USES ${below_formats} formats render
+  LIBRARIES nlohmann_json::nlohmann_json TBB::tbb)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "sinew/model/character.hpp"
+
+namespace sinew {
+
+/// Moves a mesh's points by an affine matrix, and its normals, tangents and morphs with them.
+/// A mirror also reverses the faces, so that they still look outward. Binds are left alone.
+void transform_mesh(Mesh& mesh, const Mat4& matrix);
+
+/// Turns each face over, keeping its first corner first.
+void reverse_faces(Mesh& mesh);
+
+/// A change of units and axes.
+struct SpaceChange {
+    Mat3 axes{1.0};  ///< One 1 or -1 in each row and column.
+    double scale = 1;
+};
+
+/// Changes the space of points, nodes, binds and keys together. `world` acts on the posed result.
+/// `local` acts on the space inside every node, which no posed point shows; where it differs from
+/// `world`, the roots take up the difference. Both must have the same handedness.
+void change_space(Character& character, const SpaceChange& world, const SpaceChange& local);
+
+}  // namespace sinew

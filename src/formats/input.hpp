@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/budget.hpp"
+#include "sinew/formats/files.hpp"
+
+namespace sinew {
+
+/// What a reader is given: one file's bytes, and the only way to reach the files that it names.
+class Input {
+public:
+    Input(std::filesystem::path path, Bytes bytes, const ReadOptions& options, Report& report);
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    /// Text comes as UTF-8 or a code page, with no byte-order mark.
+    [[nodiscard]] ByteView bytes() const { return bytes_; }
+    [[nodiscard]] const ReadOptions& options() const { return options_; }
+    Report& report() { return report_; }
+    Budget& budget() { return budget_; }
+
+    /// Finds a file that the input names, inside the input's folder tree or a search path. The name
+    /// may be a path on another computer, so its shorter endings are tried too, in any letter case.
+    std::optional<std::filesystem::path> find_linked(std::string_view name);
+
+    /// Reads a file that `find_linked` gave.
+    Bytes read_linked(const std::filesystem::path& found);
+
+    /// The image that the first findable of `names` gives. If there is none, it has no bytes and
+    /// the report has a warning.
+    Image read_image(const std::vector<std::string>& names);
+
+    [[nodiscard]] const std::vector<std::filesystem::path>& files_read() const { return files_; }
+
+private:
+    using Listing = std::map<std::string, std::filesystem::path>;
+
+    const Listing& listing(const std::filesystem::path& folder);
+    std::optional<std::filesystem::path> follow(std::filesystem::path folder,
+                                                std::span<const std::string> steps);
+    [[nodiscard]] bool is_within_reach(const std::filesystem::path& file) const;
+
+    std::filesystem::path path_;
+    Bytes bytes_;
+    const ReadOptions& options_;
+    Report& report_;
+    Budget budget_;
+    std::vector<std::filesystem::path> roots_;
+    std::vector<std::filesystem::path> files_;
+    std::map<std::filesystem::path, Listing> listings_;
+};
+
+}  // namespace sinew

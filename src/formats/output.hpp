@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "io/files.hpp"
+#include "sinew/formats/files.hpp"
+
+namespace sinew {
+
+/// What a writer is given. It adds files in memory; its caller puts them on the disk together.
+struct Output {
+    std::filesystem::path path;  ///< The file that the user named.
+    const WriteOptions& options;
+    Report& report;
+    FileSet set;
+
+    /// The path with `ending` in place of its extension: `hero.gltf` and `.bin` give `hero.bin`.
+    [[nodiscard]] std::filesystem::path beside(std::string_view ending) const;
+
+    void add(std::filesystem::path file, Bytes bytes);
+    void add_text(std::filesystem::path file, std::string_view text);
+
+    /// Adds an image as `<stem>.<its own name>.<its format>`, or numbered if that is taken,
+    /// and returns that file name.
+    std::string add_image(const Image& image);
+};
+
+}  // namespace sinew

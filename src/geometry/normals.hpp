@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sinew/model/mesh.hpp"
+
+namespace sinew {
+
+/// Perpendicular to a polygon, flat or not, and as long as twice its area.
+Vec3 area_vector(std::span<const Vec3> points, std::span<const Index> face);
+
+/// For each corner, the normal of its face.
+std::vector<Vec3f> flat_normals(const Mesh& mesh);
+
+/// Brings normals and tangents to unit length. A normal with no direction takes its face's.
+void repair_directions(Mesh& mesh);
+
+}  // namespace sinew

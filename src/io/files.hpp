@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "sinew/model/basics.hpp"
+#include "sinew/model/limits.hpp"
+
+namespace sinew {
+
+/// Throws `Error` if the file is missing, is not a regular file, or is past the limit.
+Bytes read_file(const std::filesystem::path& path, const Limits& limits = {});
+
+struct OutputFile {
+    std::filesystem::path path;
+    Bytes bytes;
+};
+
+/// One change to the disk.
+struct FileSet {
+    std::vector<OutputFile> files;
+    /// Parts of an earlier output that would be mistaken for parts of this one.
+    std::vector<std::filesystem::path> obsolete;
+};
+
+/// Makes the whole change, or throws `Error` and leaves everything as it was. It refuses to
+/// change any of `inputs`.
+void write_files(const FileSet& set, std::span<const std::filesystem::path> inputs);
+
+/// The same for a single file.
+void write_file(const std::filesystem::path& path, Bytes bytes,
+                std::span<const std::filesystem::path> inputs = {});
+
+/// The extension in lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
+/// A new folder under the system's temporary one, removed with all in it on destruction.
+class ScratchFolder {
+public:
+    ScratchFolder();
+    ~ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+}  // namespace sinew
