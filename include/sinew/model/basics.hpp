@@ -71,7 +71,9 @@ public:
         items_.insert(items_.end(), row.begin(), row.end());
         ends_.push_back(static_cast<Index>(items_.size()));
     }
-    void push_back(std::initializer_list<Item> row) { push_back(std::span(row.begin(), row.size())); }
+    void push_back(std::initializer_list<Item> row) {
+        push_back(std::span(row.begin(), row.size()));
+    }
 
     void reserve(std::size_t rows, std::size_t total_items) {
         ends_.reserve(rows);

@@ -38,8 +38,9 @@ struct Pose {
 /// A mesh after its morphs and its skin, in world space.
 struct Surface {
     std::vector<Vec3> points;
-    std::vector<Vec3f> normals;  ///< One for each corner, if the mesh has them and they were wanted.
-    bool mirrored = false;       ///< Faces now run clockwise as seen from outside.
+    std::vector<Vec3f>
+        normals;            ///< One for each corner, if the mesh has them and they were wanted.
+    bool mirrored = false;  ///< Faces now run clockwise as seen from outside.
 };
 
 enum class Normals { skip, compute };

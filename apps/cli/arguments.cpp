@@ -1,0 +1,45 @@
+#include "command.hpp"
+
+namespace sinew::cli {
+
+std::filesystem::path to_path(const std::string& argument) {
+    return std::u8string(argument.begin(), argument.end());
+}
+
+void InputArguments::add_to(Command& command) {
+    command.options.insert(
+        command.options.end(),
+        {{"inputs", "FILE", "The character, then any files that add clips to it", &inputs, true},
+         {"--search-path", "FOLDER", "Also look here for textures and other linked files",
+          &search_paths},
+         {"--max-expansion", "MB", "Memory that a small file may unpack to (default 256)",
+          &max_expansion}});
+}
+
+std::vector<std::filesystem::path> InputArguments::paths() const {
+    std::vector<std::filesystem::path> result;
+    result.reserve(inputs.size());
+    for (const std::string& input : inputs) result.push_back(to_path(input));
+    return result;
+}
+
+ReadOptions InputArguments::read_options() const {
+    ReadOptions options;
+    for (const std::string& folder : search_paths) options.search_paths.push_back(to_path(folder));
+    if (max_expansion) options.limits.expansion_bytes = std::uint64_t{*max_expansion} << 20U;
+    return options;
+}
+
+Character InputArguments::load(Report& report) const {
+    return sinew::load(paths(), report, read_options());
+}
+
+void add_moment_options(Command& command, Moment& moment) {
+    command.options.insert(
+        command.options.end(),
+        {{"--clip", "CLIP", "A clip's name, or its number from 0", &moment.clip},
+         {"--time", "SECONDS", "Time from the clip's start", &moment.seconds},
+         {"--frame", "N", "Instead of --time: N divided by the clip's rate", &moment.frame}});
+}
+
+}  // namespace sinew::cli

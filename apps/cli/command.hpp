@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "sinew/pipeline/jobs.hpp"
+
+namespace sinew::cli {
+
+enum ExitStatus { done = 0, found_fault = 1, wrong_usage = 2, file_failed = 3 };
+
+/// A flag or positional argument, and the variable that it fills. Commands describe themselves
+/// with these, so that only `parser.cpp` compiles CLI11.
+struct Option {
+    std::string names;        ///< Such as `-o,--output`, or a bare word for a positional one.
+    std::string placeholder;  ///< What the help shows for its value.
+    std::string help;
+    std::variant<bool*, std::string*, std::vector<std::string>*, std::optional<std::string>*,
+                 std::optional<double>*, std::optional<unsigned>*>
+        target;
+    bool required = false;
+};
+
+struct Command {
+    std::string name;
+    std::string summary;
+    std::string details;  ///< Shown after the options: what to know, and examples.
+    std::vector<Option> options;
+    /// Owns the variables that the options fill.
+    std::function<ExitStatus(Report&)> run;
+};
+
+/// The chosen command with its options filled, or the status to exit with after help or an error.
+std::variant<const Command*, ExitStatus> parse(const std::vector<Command>& commands, int argc,
+                                               const char* const* argv);
+
+/// Arguments are UTF-8.
+std::filesystem::path to_path(const std::string& argument);
+
+/// The arguments that every command has.
+struct InputArguments {
+    std::vector<std::string> inputs;
+    std::vector<std::string> search_paths;
+    std::optional<unsigned> max_expansion;
+
+    void add_to(Command& command);
+    [[nodiscard]] std::vector<std::filesystem::path> paths() const;
+    [[nodiscard]] ReadOptions read_options() const;
+    [[nodiscard]] Character load(Report& report) const;
+};
+
+/// Adds `--clip`, `--time` and `--frame`.
+void add_moment_options(Command& command, Moment& moment);
+
+Command info_command();
+Command convert_command();
+Command pose_command();
+
+}  // namespace sinew::cli

@@ -1,0 +1,51 @@
+#include <CLI/CLI.hpp>
+
+#include "command.hpp"
+
+namespace sinew::cli {
+namespace {
+
+void add_option(CLI::App& app, const Option& option, bool* target) {
+    app.add_flag(option.names, *target, option.help);
+}
+
+template <class Value>
+void add_option(CLI::App& app, const Option& option, Value* target) {
+    CLI::Option* added = app.add_option(option.names, *target, option.help);
+    added->type_name(option.placeholder)->required(option.required);
+    // A repeatable flag takes one value each time, or it would swallow the inputs after it.
+    if (option.names.starts_with('-')) added->allow_extra_args(false);
+}
+
+}  // namespace
+
+std::variant<const Command*, ExitStatus> parse(const std::vector<Command>& commands, int argc,
+                                               const char* const* argv) {
+    CLI::App app("Takes a skinned character from the tool it was made in to an engine.", "sinew");
+    app.set_version_flag("--version", "sinew " SINEW_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer(
+        "Run `sinew COMMAND --help` for a command's options and examples.\n"
+        "Exit status: 0 done, 2 wrong usage, 3 a file could not be read or written.");
+    for (const Command& command : commands) {
+        CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
+        subcommand->footer(command.details);
+        for (const Option& option : command.options) {
+            std::visit([&](auto* target) { add_option(*subcommand, option, target); },
+                       option.target);
+        }
+    }
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? done : wrong_usage;
+    }
+    for (const Command& command : commands) {
+        if (app.got_subcommand(command.name)) return &command;
+    }
+    std::cerr << app.help();
+    return wrong_usage;
+}
+
+}  // namespace sinew::cli

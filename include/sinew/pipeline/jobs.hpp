@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sinew/formats/files.hpp"
+#include "sinew/pose/pose.hpp"
+
+/// Whole jobs, as the commands run them. Each throws `Error`, and then has written nothing.
+namespace sinew {
+
+/// Reads the first input as the character. Each later one adds its clips, with joints matched
+/// by name.
+[[nodiscard]] Character load(std::span<const std::filesystem::path> inputs, Report& report,
+                             const ReadOptions& options = {});
+
+struct ConvertOptions {
+    ReadOptions read;
+    WriteOptions write;
+    std::vector<std::string> clips;  ///< Names or numbers of the clips to keep; none keeps all.
+};
+
+struct Conversion {
+    std::vector<std::filesystem::path> files_read;
+    std::vector<std::filesystem::path> files_written;
+};
+
+/// Loads `inputs` and writes them in the format that the extension of `output` names.
+Conversion convert(std::span<const std::filesystem::path> inputs,
+                   const std::filesystem::path& output, Report& report,
+                   const ConvertOptions& options = {});
+
+/// A moment as a person names it. With nothing set, it is the stored pose. A clip alone is its
+/// start, and a time alone is in the first clip.
+struct Moment {
+    std::optional<std::string> clip;  ///< A name, or else a number from 0.
+    std::optional<double> seconds;    ///< From the clip's start.
+    std::optional<double> frame;      ///< In place of `seconds`: divided by the clip's rate.
+};
+
+/// A time outside the clip takes its nearer end, with a warning.
+[[nodiscard]] Pose pose_at(const Character& character, const Moment& moment, Report& report);
+
+/// To `.obj`, writes every mesh instance in world space. To `.json`, writes the local and world
+/// matrix of each node and the skinning matrix of each joint.
+void write_pose(const Character& character, const Pose& pose, const std::filesystem::path& output,
+                Report& report);
+
+/// The node tree, meshes, skins, materials and clips, for a person to read.
+[[nodiscard]] std::string describe(const Character& character);
+
+/// The same as JSON, with the entries of `report`.
+[[nodiscard]] std::string describe_json(const Character& character, const Report& report);
+
+/// `text` with control characters spelled out, so that a name cannot command a terminal.
+[[nodiscard]] std::string printable(std::string_view text);
+
+}  // namespace sinew

@@ -1,0 +1,8 @@
+#pragma once
+
+/// The whole library.
+
+#include "sinew/formats/files.hpp"
+#include "sinew/geometry/triangles.hpp"
+#include "sinew/pipeline/jobs.hpp"
+#include "sinew/pose/pose.hpp"

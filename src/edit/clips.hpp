@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "sinew/model/character.hpp"
+#include "sinew/model/report.hpp"
+
+namespace sinew {
+
+/// Moves the clips of `source` to `character`, matching nodes and morphs by name. Throws `Error`
+/// if a match is ambiguous, or if nothing that they move is found.
+void add_clips(Character& character, Character source, Report& report);
+
+/// Keeps only the clips that these names or numbers give, in that order.
+void keep_clips(Character& character, std::span<const std::string> names_or_numbers);
+
+}  // namespace sinew

@@ -1,0 +1,118 @@
+#include "edit/space.hpp"
+
+#include <algorithm>
+
+#include "model/math.hpp"
+
+namespace sinew {
+namespace {
+
+template <class Value>
+void reverse_corners(std::span<Value> values, const Rows<Index>& faces) {
+    if (values.empty()) return;
+    for (std::size_t face = 0; face < faces.size(); ++face) {
+        std::ranges::reverse(values.subspan(faces.start(face) + 1, faces[face].size() - 1));
+    }
+}
+
+/// Turns a local transform L into `outer * L * inverse(inner)`, part by part. Each part's change
+/// is linear, so it serves for slopes as well as for values.
+class LocalChange {
+public:
+    LocalChange(const SpaceChange& outer, const SpaceChange& inner)
+        : outer_(outer),
+          inner_(inner),
+          outer_turn_(turn_of(outer.axes)),
+          inner_turn_back_(glm::conjugate(turn_of(inner.axes))) {}
+
+    [[nodiscard]] Vec3 translation(const Vec3& value) const {
+        return outer_.axes * value * outer_.scale;
+    }
+    [[nodiscard]] Quat rotation(const Quat& value) const {
+        return outer_turn_ * value * inner_turn_back_;
+    }
+    [[nodiscard]] Vec3 scale(const Vec3& value) const {
+        return glm::matrixCompMult(inner_.axes, inner_.axes) * value *
+               (outer_.scale / inner_.scale);
+    }
+
+private:
+    /// A mirror is a rotation times -1, and the two signs cancel.
+    static Quat turn_of(const Mat3& axes) { return glm::quat_cast(axes * glm::determinant(axes)); }
+
+    SpaceChange outer_;
+    SpaceChange inner_;
+    Quat outer_turn_;
+    Quat inner_turn_back_;
+};
+
+template <class Value, class Change>
+void change_keys(Keys<Value>& keys, const Change& change) {
+    for (std::vector<Value>* values : {&keys.values, &keys.in_slopes, &keys.out_slopes}) {
+        for (Value& value : *values) value = change(value);
+    }
+}
+
+}  // namespace
+
+void reverse_faces(Mesh& mesh) {
+    reverse_corners(mesh.faces.items(), mesh.faces);
+    reverse_corners(std::span(mesh.normals), mesh.faces);
+    reverse_corners(std::span(mesh.tangents), mesh.faces);
+    for (UvSet& set : mesh.uv_sets) reverse_corners(std::span(set.uvs), mesh.faces);
+    for (ColorSet& set : mesh.color_sets) reverse_corners(std::span(set.colors), mesh.faces);
+}
+
+void transform_mesh(Mesh& mesh, const Mat4& matrix) {
+    const Mat3 linear(matrix);
+    // Scaled to keep lengths where the matrix is a similarity, since offsets add to unit normals.
+    const Mat3 for_normals = normal_matrix(linear) * 3.0;
+    const float handedness = is_mirrored(matrix) ? -1 : 1;
+
+    for (Vec3& point : mesh.points) point = transform_point(matrix, point);
+    for (Vec3f& normal : mesh.normals) normal = unit_or(for_normals * Vec3(normal), Vec3(normal));
+    for (Vec4f& tangent : mesh.tangents) {
+        tangent = {Vec3f(unit_or(linear * Vec3(tangent), Vec3(tangent))), tangent.w * handedness};
+    }
+    for (Morph& morph : mesh.morphs) {
+        for (MorphShape& shape : morph.shapes) {
+            for (Vec3& offset : shape.offsets) offset = linear * offset;
+            for (Vec3f& offset : shape.normal_offsets) offset = for_normals * Vec3(offset);
+        }
+    }
+    if (handedness < 0) reverse_faces(mesh);
+}
+
+void change_space(Character& character, const SpaceChange& world, const SpaceChange& local) {
+    const Mat4 into_local(local.axes * local.scale);
+    const Mat4 out_of_local(glm::transpose(local.axes) / local.scale);
+    for (Mesh& mesh : character.meshes) {
+        transform_mesh(mesh, into_local);
+        if (!mesh.skin) continue;
+        for (Joint& joint : mesh.skin->joints) {
+            joint.inverse_bind = into_local * joint.inverse_bind * out_of_local;
+        }
+    }
+
+    const LocalChange for_roots(world, local);
+    const LocalChange for_children(local, local);
+    const auto change_for = [&](const Node& node) -> const LocalChange& {
+        return node.parent == no_index ? for_roots : for_children;
+    };
+    for (Node& node : character.nodes) {
+        const LocalChange& change = change_for(node);
+        node.local = {change.translation(node.local.translation),
+                      change.rotation(node.local.rotation), change.scale(node.local.scale)};
+    }
+    for (Clip& clip : character.clips) {
+        for (NodeTrack& track : clip.node_tracks) {
+            const LocalChange& change = change_for(character.nodes[track.node]);
+            change_keys(track.translation,
+                        [&](const Vec3& key) { return change.translation(key); });
+            change_keys(track.rotation, [&](const Quat& key) { return change.rotation(key); });
+            change_keys(track.scale, [&](const Vec3& key) { return change.scale(key); });
+        }
+    }
+}
+
+}  // namespace sinew

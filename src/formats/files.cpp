@@ -1,0 +1,73 @@
+#include "sinew/formats/files.hpp"
+
+#include "formats/table.hpp"
+#include "geometry/normals.hpp"
+#include "io/text.hpp"
+
+namespace sinew {
+namespace {
+
+template <class Named>
+void repair_names(std::vector<Named>& items) {
+    for (Named& item : items) item.name = to_utf8(item.name);
+}
+
+void repair_names(Character& character) {
+    repair_names(character.nodes);
+    repair_names(character.meshes);
+    repair_names(character.materials);
+    repair_names(character.images);
+    repair_names(character.clips);
+    for (Mesh& mesh : character.meshes) {
+        repair_names(mesh.uv_sets);
+        repair_names(mesh.color_sets);
+        repair_names(mesh.morphs);
+        if (mesh.skin) mesh.skin->name = to_utf8(mesh.skin->name);
+    }
+}
+
+}  // namespace
+
+Character read_character(const std::filesystem::path& path, Report& report,
+                         const ReadOptions& options) {
+    try {
+        Bytes bytes = read_file(path, options.limits);
+        normalize_encoding(bytes);
+        const Format& format = format_to_read(bytes);
+        Input input(path, std::move(bytes), options, report);
+
+        Character character = format.read(input);
+        character.origin.format = format.name;
+        character.origin.files = input.files_read();
+        repair_names(character);
+        validate(character);
+        for (Mesh& mesh : character.meshes) repair_directions(mesh);
+        return character;
+    } catch (const Error& error) {
+        throw error.in_file(path);
+    } catch (const std::bad_alloc&) {
+        throw Error(ErrorCode::too_large, "there is not enough memory to read it",
+                    "Close other programs, or export less to each file.", {}, path);
+    }
+}
+
+std::vector<std::filesystem::path> write_character(const Character& character,
+                                                   const std::filesystem::path& path,
+                                                   Report& report, const WriteOptions& options) {
+    try {
+        const Format& format = format_to_write(path);
+        validate(character);
+        Output output{path, options, report, {}};
+        format.write(character, output);
+        write_files(output.set, character.origin.files);
+
+        std::vector<std::filesystem::path> written;
+        written.reserve(output.set.files.size());
+        for (const OutputFile& file : output.set.files) written.push_back(file.path);
+        return written;
+    } catch (const Error& error) {
+        throw error.in_file(path);
+    }
+}
+
+}  // namespace sinew

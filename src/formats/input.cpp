@@ -1,0 +1,138 @@
+#include "formats/input.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "io/files.hpp"
+#include "io/text.hpp"
+#include "model/messages.hpp"
+
+namespace sinew {
+namespace fs = std::filesystem;
+namespace {
+
+/// Either slash parts a path, whichever system wrote it.
+std::vector<std::string> split_path(std::string_view name) {
+    std::vector<std::string> steps;
+    while (!name.empty()) {
+        const std::string_view step = name.substr(0, name.find_first_of("/\\"));
+        if (!step.empty() && step != ".") steps.push_back(to_utf8(step));
+        name.remove_prefix(std::min(name.size(), step.size() + 1));
+    }
+    return steps;
+}
+
+}  // namespace
+
+Input::Input(fs::path path, Bytes bytes, const ReadOptions& options, Report& report)
+    : path_(std::move(path)),
+      bytes_(std::move(bytes)),
+      options_(options),
+      report_(report),
+      budget_(options.limits),
+      files_{path_} {
+    budget_.earn(bytes_.size());
+    std::vector<fs::path> folders{path_.has_parent_path() ? path_.parent_path() : "."};
+    folders.insert(folders.end(), options.search_paths.begin(), options.search_paths.end());
+    for (const fs::path& folder : folders) {
+        std::error_code failure;
+        fs::path root = fs::canonical(folder, failure);
+        if (!failure) roots_.push_back(std::move(root));
+    }
+}
+
+const Input::Listing& Input::listing(const fs::path& folder) {
+    const auto [known, is_new] = listings_.try_emplace(folder);
+    if (!is_new) return known->second;
+    std::error_code failure;
+    std::vector<fs::path> entries;
+    for (fs::directory_iterator at(folder, failure), end; !failure && at != end;
+         at.increment(failure)) {
+        entries.push_back(at->path());
+    }
+    // An exact name wins over one that differs in case.
+    std::ranges::sort(entries);
+    for (const fs::path& entry : entries) known->second[path_text(entry.filename())] = entry;
+    for (const fs::path& entry : entries) {
+        known->second.emplace(lower_case(path_text(entry.filename())), entry);
+    }
+    return known->second;
+}
+
+// Each step is looked up in its folder's listing, so no text from a file reaches the system.
+std::optional<fs::path> Input::follow(fs::path folder, std::span<const std::string> steps) {
+    for (const std::string& step : steps) {
+        if (step == "..") {
+            folder = folder.parent_path();
+            continue;
+        }
+        const Listing& entries = listing(folder);
+        auto found = entries.find(step);
+        if (found == entries.end()) found = entries.find(lower_case(step));
+        if (found == entries.end()) return std::nullopt;
+        folder = found->second;
+    }
+    if (!is_within_reach(folder)) return std::nullopt;
+    return folder;
+}
+
+bool Input::is_within_reach(const fs::path& file) const {
+    std::error_code failure;
+    const fs::path real = fs::canonical(file, failure);
+    if (failure || !fs::is_regular_file(real, failure)) return false;
+    return std::ranges::any_of(roots_, [&](const fs::path& root) {
+        return std::mismatch(root.begin(), root.end(), real.begin(), real.end()).first ==
+               root.end();
+    });
+}
+
+std::optional<fs::path> Input::find_linked(std::string_view name) {
+    const std::vector<std::string> steps = split_path(name);
+    constexpr std::size_t deepest = 64;
+    if (steps.empty()) return std::nullopt;
+    for (std::size_t kept = std::min(steps.size(), deepest); kept > 0; --kept) {
+        for (const fs::path& root : roots_) {
+            if (auto found = follow(root, std::span(steps).last(kept))) return found;
+        }
+    }
+    // The FBX SDK unpacks textures into `<name>.fbm`, and people gather them in `textures`.
+    for (const std::string& folder : {path_text(path_.stem()) + ".fbm", std::string("textures")}) {
+        for (const fs::path& root : roots_) {
+            if (auto found = follow(root, std::array{folder, steps.back()})) return found;
+        }
+    }
+    return std::nullopt;
+}
+
+Bytes Input::read_linked(const fs::path& found) {
+    Bytes bytes = read_file(found, options_.limits);
+    if (std::ranges::find(files_, found) == files_.end()) {
+        files_.push_back(found);
+        budget_.earn(bytes.size());
+    } else {
+        budget_.spend(bytes.size(), 1, "reading one file again and again");
+    }
+    return bytes;
+}
+
+Image Input::read_image(const std::vector<std::string>& names) {
+    Image image;
+    for (const std::string& name : names) {
+        if (image.name.empty()) image.name = to_utf8(name);
+        const std::optional<fs::path> found = find_linked(name);
+        if (!found) continue;
+        try {
+            return {to_utf8(name), read_linked(*found)};
+        } catch (const Error& error) {
+            if (error.code() != ErrorCode::cannot_read) throw;
+        }
+    }
+    report_.warn("missing-texture",
+                 fmt::format("cannot find the texture {}: put it beside the input, or name its "
+                             "folder with --search-path",
+                             in_quotes(image.name)));
+    return image;
+}
+
+}  // namespace sinew

@@ -1,0 +1,158 @@
+#include "formats/obj/mtl.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "io/bytes.hpp"
+#include "io/lines.hpp"
+#include "io/text.hpp"
+#include "model/messages.hpp"
+
+namespace sinew::obj {
+namespace {
+
+struct MapKeyword {
+    std::string_view keyword;
+    TextureRole role;
+};
+
+// A role's first keyword is the one that is written.
+constexpr std::array map_keywords{
+    MapKeyword{"map_Kd", TextureRole::base_color}, MapKeyword{"map_d", TextureRole::opacity},
+    MapKeyword{"norm", TextureRole::normal},       MapKeyword{"map_Bump", TextureRole::normal},
+    MapKeyword{"map_Pm", TextureRole::metallic},   MapKeyword{"map_Pr", TextureRole::roughness},
+    MapKeyword{"map_Ke", TextureRole::emissive},
+};
+
+Vec3f read_color(Lines& lines) {
+    const double red = lines.number();
+    if (!lines.has_word()) return Vec3f(static_cast<float>(red));
+    const double green = lines.number();
+    return {red, green, lines.number()};
+}
+
+/// Reads the options that stand before a map's file name, such as `-s 2 2 1`.
+void read_map_options(Lines& lines, Texture& texture) {
+    const auto number_follows = [&] {
+        const std::string_view rest = lines.rest();
+        return parse_number(rest.substr(0, rest.find_first_of(" \t"))).has_value();
+    };
+    while (lines.rest().starts_with('-')) {
+        const std::string option(lines.word());
+        std::vector<double> values;
+        while (number_follows()) values.push_back(lines.number());
+        if (values.empty() && lines.word() == "on" && option == "-clamp") {
+            texture.wrap_u = texture.wrap_v = Wrap::clamp;
+        }
+        if (option == "-s" && values.size() >= 2) texture.uv_scale = {values[0], values[1]};
+        if (option == "-o" && values.size() >= 2) texture.uv_offset = {values[0], values[1]};
+    }
+}
+
+class LibraryReader {
+public:
+    LibraryReader(Input& input, Character& character) : input_(input), character_(character) {}
+
+    void read(std::string_view text) {
+        for (Lines lines(text); lines.next();) {
+            const std::string keyword = lower_case(lines.word());
+            if (keyword == "newmtl") {
+                character_.materials.emplace_back().name = lines.rest();
+            } else if (!character_.materials.empty()) {
+                read_statement(keyword, lines, character_.materials.back());
+            }
+        }
+    }
+
+private:
+    void read_statement(const std::string& keyword, Lines& lines, Material& material) {
+        if (keyword == "kd") material.base_color = {read_color(lines), material.base_color.a};
+        if (keyword == "ke") material.emissive = read_color(lines);
+        if (keyword == "pm") material.metallic = lines.number();
+        if (keyword == "pr") material.roughness = lines.number();
+        // Blender's scale, where the exponent runs to 1000.
+        if (keyword == "ns") {
+            material.roughness = 1 - std::sqrt(std::clamp(lines.number() / 1000, 0.0, 1.0));
+        }
+        if (keyword == "d") material.base_color.a = static_cast<float>(lines.number());
+        if (keyword == "map_d" || material.base_color.a < 1) material.alpha_mode = AlphaMode::blend;
+
+        for (const auto& [name, role] : map_keywords) {
+            if (keyword != lower_case(name) || material.texture(role) != nullptr) continue;
+            Texture& texture = material.textures.emplace_back(Texture{role});
+            read_map_options(lines, texture);
+            texture.image = image_named(std::string(lines.rest()));
+        }
+    }
+
+    Index image_named(const std::string& name) {
+        const auto [known, is_new] =
+            images_.try_emplace(name, static_cast<Index>(character_.images.size()));
+        if (is_new) character_.images.push_back(input_.read_image({name}));
+        return known->second;
+    }
+
+    Input& input_;
+    Character& character_;
+    std::map<std::string, Index> images_;
+};
+
+}  // namespace
+
+void read_library(std::string_view name, Input& input, Character& character) {
+    const auto found = input.find_linked(name);
+    if (!found) {
+        input.report().warn("missing-material-library",
+                            "cannot find the material library " + in_quotes(to_utf8(name)));
+        return;
+    }
+    Bytes text = input.read_linked(*found);
+    normalize_encoding(text);
+    try {
+        LibraryReader(input, character).read(as_text(text));
+    } catch (const Error& error) {
+        throw error.in_file(*found);
+    }
+}
+
+std::string write_library(const Character& character, const std::vector<std::string>& names,
+                          Output& output) {
+    std::string text;
+    std::vector<std::string> image_files(character.images.size());
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        const Material& material = character.materials[index];
+        const Vec4f& color = material.base_color;
+        text += fmt::format("newmtl {}\nKd {} {} {}\nd {}\nKe {} {} {}\nPm {:.6g}\nPr {:.6g}\n",
+                            names[index], color.r, color.g, color.b,
+                            material.alpha_mode == AlphaMode::opaque ? 1.0F : color.a,
+                            material.emissive.r, material.emissive.g, material.emissive.b,
+                            material.metallic, material.roughness);
+        for (const Texture& texture : material.textures) {
+            const Image& image = character.images[texture.image];
+            const auto map = std::ranges::find(map_keywords, texture.role, &MapKeyword::role);
+            if (map == map_keywords.end() || image.bytes.empty()) {
+                output.report.note("texture-left-out",
+                                   "left out textures that are missing or that OBJ cannot name");
+                continue;
+            }
+            std::string& file = image_files[texture.image];
+            if (file.empty()) file = output.add_image(image);
+            text += map->keyword;
+            if (texture.uv_scale != Vec2(1) || texture.uv_offset != Vec2(0)) {
+                text += fmt::format(" -s {} {} 1 -o {} {} 0", texture.uv_scale.x,
+                                    texture.uv_scale.y, texture.uv_offset.x, texture.uv_offset.y);
+            }
+            text += fmt::format("{} {}\n", texture.wrap_u == Wrap::clamp ? " -clamp on" : "", file);
+        }
+        text += '\n';
+    }
+    const std::filesystem::path file = output.beside(".mtl");
+    output.add_text(file, text);
+    return path_text(file.filename());
+}
+
+}  // namespace sinew::obj

@@ -1,0 +1,44 @@
+#include "formats/output.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "io/image.hpp"
+#include "io/text.hpp"
+#include "model/messages.hpp"
+
+namespace sinew {
+
+std::filesystem::path Output::beside(std::string_view ending) const {
+    return path.parent_path() / text_path(path_text(path.stem()) + std::string(ending));
+}
+
+void Output::add(std::filesystem::path file, Bytes bytes) {
+    set.files.push_back({std::move(file), std::move(bytes)});
+}
+
+void Output::add_text(std::filesystem::path file, std::string_view text) {
+    add(std::move(file), Bytes(text.begin(), text.end()));
+}
+
+std::string Output::add_image(const Image& image) {
+    const std::string leaf = image.name.substr(image.name.find_last_of("/\\") + 1);
+    const std::string stem = safe_file_name(leaf.substr(0, leaf.rfind('.')));
+    std::string extension = image_extension(image_format(image.bytes));
+    // A name from a file must not choose what kind of file appears.
+    if (extension.empty()) extension = lower_case(leaf).ends_with(".dds") ? ".dds" : ".image";
+
+    // Windows and macOS take names that differ only in case for one.
+    const auto is_taken = [&](const std::filesystem::path& file) {
+        return std::ranges::any_of(set.files, [&](const OutputFile& other) {
+            return lower_case(path_text(other.path)) == lower_case(path_text(file));
+        });
+    };
+    std::filesystem::path file = beside(fmt::format(".{}{}", stem, extension));
+    if (is_taken(file)) file = beside(fmt::format(".{}.{}{}", stem, set.files.size(), extension));
+    add(file, image.bytes);
+    return path_text(file.filename());
+}
+
+}  // namespace sinew

@@ -1,0 +1,69 @@
+#include "formats/table.hpp"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "formats/obj/obj.hpp"
+#include "io/bytes.hpp"
+#include "model/messages.hpp"
+
+namespace sinew {
+namespace {
+
+// Formats with a signature come before those that are told by guessing.
+constexpr std::array formats{
+    Format{"OBJ", ".obj", obj::recognises, obj::read, obj::write},
+};
+
+/// What people pass by mistake.
+struct Stranger {
+    std::string_view signature;
+    std::string_view kind;
+    std::string_view remedy;
+};
+
+constexpr std::array strangers{
+    Stranger{"version https://git-lfs", "a Git LFS pointer", "Run `git lfs pull` to get the file."},
+    Stranger{"PK\x03\x04", "a zip archive", "Unpack it first."},
+    Stranger{"\x89PNG", "an image", "Name the file of the character instead."},
+    Stranger{"\xFF\xD8\xFF", "an image", "Name the file of the character instead."},
+    Stranger{"<!DOCTYPE html", "a web page", "The download went wrong: get the file again."},
+};
+
+template <class Member>
+std::string extensions_with(Member Format::*ability) {
+    std::string list;
+    for (const Format& format : formats) {
+        if (format.*ability == nullptr) continue;
+        list += fmt::format("{}{}", list.empty() ? "" : ", ", format.extension);
+    }
+    return list;
+}
+
+}  // namespace
+
+const Format& format_to_read(ByteView bytes) {
+    if (bytes.empty()) throw damaged("the file is empty", Place::at_byte(0));
+    for (const Stranger& stranger : strangers) {
+        if (!as_text(bytes).starts_with(stranger.signature)) continue;
+        throw Error(ErrorCode::unknown_format, fmt::format("this is {}", stranger.kind),
+                    std::string(stranger.remedy), Place::at_byte(0));
+    }
+    for (const Format& format : formats) {
+        if (format.recognises != nullptr && format.recognises(bytes)) return format;
+    }
+    throw Error(ErrorCode::unknown_format, "the content is of no format that Sinew reads",
+                fmt::format("Export it as one of {}.", extensions_with(&Format::read)),
+                Place::at_byte(0));
+}
+
+const Format& format_to_write(const std::filesystem::path& path) {
+    for (const Format& format : formats) {
+        if (format.write != nullptr && format.extension == extension_of(path)) return format;
+    }
+    throw Error(ErrorCode::usage, "the extension names no format that Sinew writes",
+                fmt::format("Use one of {}.", extensions_with(&Format::write)), {}, path);
+}
+
+}  // namespace sinew

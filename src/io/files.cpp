@@ -1,0 +1,183 @@
+#include "io/files.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <random>
+
+#include <fmt/core.h>
+
+#include "io/text.hpp"
+#include "model/messages.hpp"
+
+namespace sinew {
+namespace fs = std::filesystem;
+namespace {
+
+std::string unused_name() {
+    std::random_device entropy;
+    return fmt::format("sinew-{:08x}{:08x}", entropy(), entropy());
+}
+
+std::string last_system_error() {
+    return std::generic_category().message(errno);
+}
+
+Error cannot_read(const fs::path& path, const std::string& reason) {
+    return {ErrorCode::cannot_read,
+            "cannot read it: " + reason,
+            "Check the path and its permissions.",
+            {},
+            path};
+}
+
+Error cannot_write(const fs::path& path, const std::string& reason) {
+    return {ErrorCode::cannot_write,
+            "cannot write it: " + reason,
+            "Check that its folder exists, may be written to and has room.",
+            {},
+            path};
+}
+
+bool is_among(const fs::path& path, std::span<const fs::path> others) {
+    std::error_code missing;
+    return std::ranges::any_of(
+        others, [&](const fs::path& other) { return fs::equivalent(path, other, missing); });
+}
+
+/// Files are written under passing names and renamed into place only when all are whole. Unless
+/// `commit` finishes, destruction puts back what was there.
+class Transaction {
+public:
+    Transaction() = default;
+    Transaction(const Transaction&) = delete;
+    Transaction& operator=(const Transaction&) = delete;
+
+    ~Transaction() {
+        std::error_code ignored;
+        for (const Step& step : steps_) {
+            if (!committed_ && step.is_placed) fs::remove(step.target, ignored);
+            if (!committed_ && !step.backup.empty()) fs::rename(step.backup, step.target, ignored);
+            if (committed_ && !step.backup.empty()) fs::remove(step.backup, ignored);
+            if (!step.staged.empty()) fs::remove(step.staged, ignored);
+        }
+    }
+
+    void stage(const OutputFile& file) {
+        steps_.push_back({file.path, passing_name(file.path)});
+        std::ofstream stream(steps_.back().staged, std::ios::binary);
+        stream.write(reinterpret_cast<const char*>(file.bytes.data()),
+                     static_cast<std::streamsize>(file.bytes.size()));
+        if (stream) stream.close();
+        if (!stream) throw cannot_write(file.path, last_system_error());
+    }
+
+    void stage_removal(const fs::path& path) { steps_.push_back({path}); }
+
+    void commit() {
+        for (Step& step : steps_) {
+            // The last rename replaces its target in one move, and nothing can fail after it.
+            const bool is_last_write = &step == &steps_.back() && !step.staged.empty();
+            std::error_code missing;
+            if (!is_last_write && fs::exists(step.target, missing)) {
+                const fs::path backup = passing_name(step.target);
+                move(step.target, backup, step);
+                step.backup = backup;
+            }
+            if (step.staged.empty()) continue;
+            move(step.staged, step.target, step);
+            step.is_placed = true;
+        }
+        committed_ = true;
+    }
+
+private:
+    struct Step {
+        fs::path target;
+        fs::path staged;
+        fs::path backup;
+        bool is_placed = false;
+    };
+
+    static fs::path passing_name(const fs::path& target) {
+        return target.parent_path() / ("." + unused_name() + ".tmp");
+    }
+
+    static void move(const fs::path& from, const fs::path& to, const Step& step) {
+        std::error_code failure;
+        fs::rename(from, to, failure);
+        if (failure) throw cannot_write(step.target, failure.message());
+    }
+
+    std::vector<Step> steps_;
+    bool committed_ = false;
+};
+
+}  // namespace
+
+Bytes read_file(const fs::path& path, const Limits& limits) {
+    std::error_code failure;
+    const fs::file_status status = fs::status(path, failure);
+    if (failure) throw cannot_read(path, failure.message());
+    if (fs::is_directory(status)) throw cannot_read(path, "it is a folder");
+    if (!fs::is_regular_file(status)) throw cannot_read(path, "it is not a regular file");
+    const std::uintmax_t size = fs::file_size(path, failure);
+    if (failure) throw cannot_read(path, failure.message());
+    if (size > limits.file_bytes) {
+        throw Error(ErrorCode::too_large,
+                    fmt::format("it has {} bytes, and the limit is {}", size, limits.file_bytes),
+                    "Export fewer meshes or clips to each file.", {}, path);
+    }
+
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream) throw cannot_read(path, last_system_error());
+    Bytes bytes(size);
+    if (!stream.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size))) {
+        throw cannot_read(path, "it changed or failed while being read");
+    }
+    return bytes;
+}
+
+void write_files(const FileSet& set, std::span<const fs::path> inputs) {
+    Transaction transaction;
+    for (const fs::path& path : set.obsolete) {
+        if (!is_among(path, inputs)) transaction.stage_removal(path);
+    }
+    for (const OutputFile& file : set.files) {
+        if (is_among(file.path, inputs)) {
+            throw Error(ErrorCode::usage, "the output would replace an input",
+                        "Choose another name or folder for the output.", {}, file.path);
+        }
+        std::error_code missing;
+        if (fs::exists(file.path, missing) && !fs::is_regular_file(file.path, missing)) {
+            throw cannot_write(file.path, "something other than a file has that name");
+        }
+        transaction.stage(file);
+    }
+    transaction.commit();
+}
+
+void write_file(const fs::path& path, Bytes bytes, std::span<const fs::path> inputs) {
+    FileSet set;
+    set.files.push_back({path, std::move(bytes)});
+    write_files(set, inputs);
+}
+
+std::string extension_of(const fs::path& path) {
+    return lower_case(path_text(path.extension()));
+}
+
+ScratchFolder::ScratchFolder() {
+    std::error_code failure;
+    path_ = fs::temp_directory_path(failure) / unused_name();
+    if (!failure) fs::create_directory(path_, failure);
+    if (!failure) fs::permissions(path_, fs::perms::owner_all, failure);
+    if (failure) throw cannot_write(path_, failure.message());
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+}  // namespace sinew

@@ -1,0 +1,35 @@
+#include "sinew/model/error.hpp"
+
+#include <fmt/core.h>
+
+#include "model/messages.hpp"
+
+namespace sinew {
+namespace {
+
+std::string whole_message(const std::string& cause, const std::string& remedy, const Place& place,
+                          const std::filesystem::path& file) {
+    std::string text;
+    if (!file.empty()) text += path_text(file) + ": ";
+    if (place.line) text += fmt::format("line {}: ", *place.line);
+    if (place.byte) text += fmt::format("byte {}: ", *place.byte);
+    if (!place.item.empty()) text += place.item + ": ";
+    return text + cause + "." + (remedy.empty() ? "" : " " + remedy);
+}
+
+}  // namespace
+
+Error::Error(ErrorCode code, std::string cause, std::string remedy, Place place,
+             std::filesystem::path file)
+    : std::runtime_error(whole_message(cause, remedy, place, file)),
+      code_(code),
+      cause_(std::move(cause)),
+      remedy_(std::move(remedy)),
+      place_(std::move(place)),
+      file_(std::move(file)) {}
+
+Error Error::in_file(const std::filesystem::path& path) const {
+    return {code_, cause_, remedy_, place_, file_.empty() ? path : file_};
+}
+
+}  // namespace sinew

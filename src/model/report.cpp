@@ -1,0 +1,29 @@
+#include "sinew/model/report.hpp"
+
+namespace sinew {
+
+void Report::warn(std::string id, std::string message, std::size_t count) {
+    add({Severity::warning, std::move(id), std::move(message), count});
+}
+
+void Report::note(std::string id, std::string message, std::size_t count) {
+    add({Severity::note, std::move(id), std::move(message), count});
+}
+
+std::size_t Report::count(std::string_view id) const {
+    std::size_t total = 0;
+    for (const Entry& entry : entries_) total += entry.id == id ? entry.count : 0;
+    return total;
+}
+
+void Report::add(Entry entry) {
+    if (entry.count == 0) return;
+    const auto [known, is_new] = entry_of_message_.try_emplace(entry.message, entries_.size());
+    if (is_new) {
+        entries_.push_back(std::move(entry));
+    } else {
+        entries_[known->second].count += entry.count;
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,34 @@
+#include "edit/clips.hpp"
+#include "formats/table.hpp"
+#include "sinew/pipeline/jobs.hpp"
+
+namespace sinew {
+
+Character load(std::span<const std::filesystem::path> inputs, Report& report,
+               const ReadOptions& options) {
+    if (inputs.empty()) throw Error(ErrorCode::usage, "there is no input", "Name a file to read.");
+    Character character = read_character(inputs[0], report, options);
+    for (const std::filesystem::path& path : inputs.subspan(1)) {
+        Character more = read_character(path, report, options);
+        std::vector<std::filesystem::path>& files = character.origin.files;
+        files.insert(files.end(), more.origin.files.begin(), more.origin.files.end());
+        try {
+            add_clips(character, std::move(more), report);
+        } catch (const Error& error) {
+            throw error.in_file(path);
+        }
+    }
+    return character;
+}
+
+Conversion convert(std::span<const std::filesystem::path> inputs,
+                   const std::filesystem::path& output, Report& report,
+                   const ConvertOptions& options) {
+    // A wrong extension should not wait for a long read.
+    format_to_write(output);
+    Character character = load(inputs, report, options.read);
+    if (!options.clips.empty()) keep_clips(character, options.clips);
+    return {character.origin.files, write_character(character, output, report, options.write)};
+}
+
+}  // namespace sinew

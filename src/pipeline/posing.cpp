@@ -1,0 +1,127 @@
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "edit/space.hpp"
+#include "geometry/normals.hpp"
+#include "io/files.hpp"
+#include "model/messages.hpp"
+#include "pipeline/json.hpp"
+#include "sinew/pipeline/jobs.hpp"
+
+namespace sinew {
+namespace {
+
+Json matrix_json(const Mat4& matrix) {
+    Json numbers = Json::array();
+    for (int element = 0; element < 16; ++element)
+        numbers.push_back(matrix[element / 4][element % 4]);
+    return numbers;
+}
+
+Json skin_json(const Character& character, const Mesh& mesh, const std::vector<Mat4>& world) {
+    Json joints = Json::array();
+    for (const Joint& joint : mesh.skin->joints) {
+        joints.push_back({{"name", character.nodes[joint.node].name},
+                          {"node", joint.node},
+                          {"inverse_bind", matrix_json(joint.inverse_bind)},
+                          {"skinning", matrix_json(world[joint.node] * joint.inverse_bind)}});
+    }
+    return {{"mesh", mesh.name}, {"joints", joints}};
+}
+
+Json pose_json(const Character& character, const Pose& pose) {
+    const std::vector<Mat4> world = world_matrices(character, pose);
+    Json joints = Json::array();
+    for (const Node& node : character.nodes) {
+        const std::size_t index = joints.size();
+        joints.push_back({{"name", node.name},
+                          {"parent", index_json(node.parent)},
+                          {"local", matrix_json(pose.locals[index].matrix())},
+                          {"world", matrix_json(world[index])},
+                          {"skinning", nullptr}});
+    }
+    Json skins = Json::array();
+    Json morphs = Json::array();
+    for (std::size_t index = 0; index < character.meshes.size(); ++index) {
+        const Mesh& mesh = character.meshes[index];
+        for (std::size_t morph = 0; morph < mesh.morphs.size(); ++morph) {
+            morphs.push_back({{"mesh", mesh.name},
+                              {"name", mesh.morphs[morph].name},
+                              {"weight", pose.morph_weights[index][morph]}});
+        }
+        if (!mesh.skin) continue;
+        skins.push_back(skin_json(character, mesh, world));
+        for (const Json& joint : skins.back()["joints"]) {
+            Json& first_skinning = joints[joint["node"].get<std::size_t>()]["skinning"];
+            if (first_skinning.is_null()) first_skinning = joint["skinning"];
+        }
+    }
+    return {{"space", "right-handed, Y up, metres; matrices column by column"},
+            {"joints", joints},
+            {"skins", skins},
+            {"morphs", morphs}};
+}
+
+/// Each instance as a plain mesh in world space.
+Character snapshot(const Character& character, const Pose& pose) {
+    Character still;
+    still.origin.files = character.origin.files;
+    const std::vector<Mat4> world = world_matrices(character, pose);
+    for (const Instance& instance : character.instances) {
+        const Mesh& source = character.meshes[instance.mesh];
+        Surface surface = pose_surface(character, instance, pose, world);
+        Mesh mesh{source.name, std::move(surface.points), source.faces};
+        mesh.normals = std::move(surface.normals);
+        if (!source.uv_sets.empty()) mesh.uv_sets = {source.uv_sets[0]};
+        if (surface.mirrored) reverse_faces(mesh);
+        if (mesh.normals.empty()) mesh.normals = flat_normals(mesh);
+
+        const auto index = static_cast<Index>(still.meshes.size());
+        still.meshes.push_back(std::move(mesh));
+        still.nodes.push_back({character.nodes[instance.node].name});
+        still.instances.push_back({index, index});
+    }
+    return still;
+}
+
+}  // namespace
+
+Pose pose_at(const Character& character, const Moment& moment, Report& report) {
+    if (moment.seconds && moment.frame) {
+        throw Error(ErrorCode::usage, "both a time and a frame are given", "Give one of them.");
+    }
+    if (!moment.clip && !moment.seconds && !moment.frame) return stored_pose(character);
+    if (!moment.clip && character.clips.empty()) {
+        report.warn("no-clip", "the input has no clip, so this is its stored pose");
+        return stored_pose(character);
+    }
+
+    const Clip& clip = character.clips[moment.clip ? find_clip(character, *moment.clip) : 0];
+    const double seconds = moment.frame ? *moment.frame / clip.rate : moment.seconds.value_or(0);
+    if (!std::isfinite(seconds)) {
+        throw Error(ErrorCode::usage, "the time is not a finite number", "Give it in seconds.");
+    }
+    if (seconds < 0 || seconds > clip.duration + 1e-3) {
+        report.warn(
+            "time-outside-clip",
+            fmt::format("{:g} s is outside {}, which lasts {:g} s, so this is its nearer end",
+                        seconds, in_quotes(clip.name), clip.duration));
+    }
+    return sample_pose(character, clip, seconds);
+}
+
+void write_pose(const Character& character, const Pose& pose, const std::filesystem::path& output,
+                Report& report) {
+    if (extension_of(output) == ".obj") {
+        write_character(snapshot(character, pose), output, report);
+    } else if (extension_of(output) == ".json") {
+        const std::string text = json_text(pose_json(character, pose));
+        write_file(output, Bytes(text.begin(), text.end()), character.origin.files);
+    } else {
+        throw Error(ErrorCode::usage, "a pose cannot be written with this extension",
+                    "Use .obj for the surface or .json for the joints.", {}, output);
+    }
+}
+
+}  // namespace sinew

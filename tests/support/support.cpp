@@ -1,0 +1,181 @@
+#include "support/support.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <fmt/core.h>
+
+#include "io/bytes.hpp"
+#include "model/math.hpp"
+#include "model/messages.hpp"
+
+namespace sinew::test {
+namespace fs = std::filesystem;
+namespace {
+
+std::string for_shell(const std::string& word) {
+    std::string quoted = "'";
+    for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+    return quoted + "'";
+}
+
+std::vector<Vec3> points_in(const Character& character, const Pose& pose) {
+    const std::vector<Mat4> world = world_matrices(character, pose);
+    std::vector<Vec3> points;
+    for (const Instance& instance : character.instances) {
+        const Surface surface = pose_surface(character, instance, pose, world, Normals::skip);
+        points.insert(points.end(), surface.points.begin(), surface.points.end());
+    }
+    return points;
+}
+
+}  // namespace
+
+fs::path project_file(const std::string& relative) {
+    return fs::path(SINEW_PROJECT_DIR) / relative;
+}
+
+fs::path corpus_file(const std::string& relative) {
+    const char* chosen = std::getenv("SINEW_CORPUS");
+    return (chosen != nullptr ? fs::path(chosen) : project_file("../shared/corpus")) / relative;
+}
+
+std::string read_text(const fs::path& path) {
+    return std::string(as_text(read_file(path)));
+}
+
+Outcome run_program(const std::vector<std::string>& words) {
+    const ScratchFolder scratch;
+    const auto file = [&](const char* name) { return scratch.path() / name; };
+    std::string line;
+    for (const std::string& word : words) line += for_shell(word) + " ";
+    line += fmt::format("</dev/null >{} 2>{}; echo $? >{}", for_shell(file("out")),
+                        for_shell(file("err")), for_shell(file("status")));
+    EXPECT_EQ(std::system(line.c_str()), 0);
+    return {std::stoi(read_text(file("status"))), read_text(file("out")), read_text(file("err"))};
+}
+
+fs::path sinew_program() {
+    return SINEW_PROGRAM;
+}
+
+Outcome run_sinew(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), sinew_program());
+    return run_program(arguments);
+}
+
+fs::path FileTest::path(const std::string& name) const {
+    return folder.path() / text_path(name);
+}
+
+fs::path FileTest::put(const std::string& name, std::string_view content) {
+    fs::create_directories(path(name).parent_path());
+    write_file(path(name), Bytes(content.begin(), content.end()));
+    return path(name);
+}
+
+Character FileTest::read(const std::string& name, std::string_view content) {
+    return read_character(put(name, content), report);
+}
+
+std::vector<std::string> FileTest::listing() const {
+    std::vector<std::string> names;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder.path())) {
+        names.push_back(path_text(entry.path().filename()));
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+Error error_from(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const Error& error) {
+        return error;
+    }
+    throw std::logic_error("no sinew::Error was thrown");
+}
+
+testing::AssertionResult near(const Vec3& actual, const Vec3& expected, double tolerance) {
+    if (glm::distance(actual, expected) <= tolerance) return testing::AssertionSuccess();
+    return testing::AssertionFailure()
+           << fmt::format("({:g}, {:g}, {:g}) is not ({:g}, {:g}, {:g})", actual.x, actual.y,
+                          actual.z, expected.x, expected.y, expected.z);
+}
+
+testing::AssertionResult near(const Mat4& actual, const Mat4& expected, double tolerance) {
+    for (int column = 0; column < 4; ++column) {
+        auto result = near(Vec3(actual[column]), Vec3(expected[column]), tolerance);
+        if (!result) return result << " in column " << column;
+    }
+    return testing::AssertionSuccess();
+}
+
+testing::AssertionResult near(const std::vector<Vec3>& actual, const std::vector<Vec3>& expected,
+                              double tolerance) {
+    if (actual.size() != expected.size()) {
+        return testing::AssertionFailure() << actual.size() << " points, not " << expected.size();
+    }
+    for (std::size_t point = 0; point < actual.size(); ++point) {
+        auto result = near(actual[point], expected[point], tolerance);
+        if (!result) return result << " at point " << point;
+    }
+    return testing::AssertionSuccess();
+}
+
+testing::AssertionResult contains(std::string_view text, std::string_view part) {
+    if (text.find(part) != std::string_view::npos) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << "no \"" << part << "\" in: " << text;
+}
+
+std::vector<Vec3> posed_points(const Character& character) {
+    return points_in(character, stored_pose(character));
+}
+
+std::vector<Vec3> posed_points(const Character& character, std::size_t clip, double seconds) {
+    return points_in(character, sample_pose(character, character.clips.at(clip), seconds));
+}
+
+Index node_named(const Character& character, std::string_view name) {
+    const auto found = std::ranges::find(character.nodes, name, &Node::name);
+    if (found == character.nodes.end()) throw std::logic_error("no node " + in_quotes(name));
+    return static_cast<Index>(found - character.nodes.begin());
+}
+
+Quat turn(double degrees, const Vec3& axis) {
+    return glm::angleAxis(glm::radians(degrees), glm::normalize(axis));
+}
+
+Character bending_arm() {
+    Character arm;
+    arm.nodes = {{"shoulder", no_index, {}, NodeKind::bone},
+                 {"elbow", 0, {{1, 0, 0}}, NodeKind::bone},
+                 {"skin"}};
+    Mesh& mesh = arm.meshes.emplace_back();
+    mesh.name = "arm";
+    mesh.points = {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {0, 0.2, 0}, {1, 0.2, 0}, {2, 0.2, 0}};
+    mesh.faces.push_back({0, 1, 4, 3});
+    mesh.faces.push_back({1, 2, 5, 4});
+    mesh.normals.assign(8, {0, 0, 1});
+    UvSet& set = mesh.uv_sets.emplace_back();
+    for (const Index point : mesh.faces.items()) {
+        set.uvs.emplace_back(mesh.points[point].x / 2, mesh.points[point].y);
+    }
+
+    Skin& skin = mesh.skin.emplace();
+    skin.joints = {{0, Mat4(1.0), 0}, {1, Transform{{-1, 0, 0}}.matrix(), 1}};
+    for (int row = 0; row < 2; ++row) {
+        skin.weights.push_back({{0, 1.0}});
+        skin.weights.push_back({{0, 0.5}, {1, 0.5}});
+        skin.weights.push_back({{1, 1.0}});
+    }
+    arm.instances = {{2, 0}};
+
+    NodeTrack track{1};
+    track.rotation.times = {0, 1};
+    track.rotation.values = {no_rotation, turn(90, {0, 0, 1})};
+    arm.clips = {{"bend", 24, 1, {track}}};
+    return arm;
+}
+
+}  // namespace sinew::test

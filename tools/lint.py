@@ -1,0 +1,102 @@
+"""Run clang-format, clang-tidy, flake8 and mypy over the project; any warning fails.
+
+clang-tidy is slow, so a clean result is remembered under a hash of the file, the project headers
+that it includes, and the settings. Only files whose hash is new are checked.
+"""
+import argparse
+import functools
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build" / "release"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "sinew" / "clang-tidy"
+INCLUDE_FOLDERS = [ROOT / "include", ROOT / "src", ROOT / "tests"]
+SETTINGS = [ROOT / ".clang-tidy", ROOT / "CMakeLists.txt"]
+
+
+def llvm_tool(name: str) -> str:
+    return shutil.which(f"{name}-16") or name
+
+
+def project_files(*patterns: str) -> list[Path]:
+    listing = subprocess.check_output(
+        ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *patterns],
+        cwd=ROOT, text=True)
+    return sorted({ROOT / name for name in listing.split("\0") if (ROOT / name).is_file()})
+
+
+@functools.cache
+def with_includes(file: Path) -> frozenset[Path]:
+    found = {file}
+    for name in re.findall(r'^#include "(.+)"', file.read_text(encoding="utf-8"), re.MULTILINE):
+        for folder in [file.parent, *INCLUDE_FOLDERS]:
+            if (folder / name).is_file():
+                found |= with_includes(folder / name)
+                break
+    return frozenset(found)
+
+
+def passes(*command: object) -> bool:
+    done = subprocess.run(list(map(str, command)), cwd=ROOT, text=True, errors="replace",
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if done.returncode:
+        print(done.stdout, flush=True)
+    return done.returncode == 0
+
+
+def clean_mark(file: Path, version: bytes) -> Path:
+    digest = hashlib.sha256(version)
+    for part in [*SETTINGS, *sorted(with_includes(file))]:
+        digest.update(part.relative_to(ROOT).as_posix().encode() + part.read_bytes())
+    return CACHE / digest.hexdigest()
+
+
+def tidy(check_all: bool) -> bool:
+    program = llvm_tool("clang-tidy")
+    version = subprocess.check_output([program, "--version"])
+    marks = {file: clean_mark(file, version) for file in project_files("*.cpp")}
+    changed = [file for file, mark in marks.items() if check_all or not mark.exists()]
+    print(f"clang-tidy: {len(changed)} of {len(marks)} files", flush=True)
+    CACHE.mkdir(parents=True, exist_ok=True)
+
+    def check(file: Path) -> bool:
+        clean = passes(program, "-p", BUILD, "--quiet", file)
+        if clean:
+            marks[file].touch()
+        return clean
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return all(list(pool.map(check, changed)))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all", action="store_true", help="check unchanged files too")
+    parser.add_argument("--format", action="store_true", help="format all C++ and check nothing")
+    arguments = parser.parse_args()
+
+    cpp = project_files("*.cpp", "*.hpp")
+    if arguments.format:
+        return not passes(llvm_tool("clang-format"), "-i", *cpp)
+
+    python = project_files("*.py")
+    python_source = [file for file in python if ROOT / "tests" not in file.parents]
+    results = [
+        passes(llvm_tool("clang-format"), "--dry-run", "--Werror", *cpp),
+        passes("flake8", *python),
+        passes("mypy", *python_source),
+        tidy(arguments.all or "CI" in os.environ),
+    ]
+    print("lint: clean" if all(results) else "lint: failed")
+    return not all(results)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
