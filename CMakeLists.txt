@@ -20,6 +20,10 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                       -ffp-contract=off)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees overlap where a literal is added to a std::string.
+  add_compile_options(-Wno-restrict)
+endif()
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
