@@ -42,7 +42,7 @@ BONES = [
 ]
 
 # Each part's rectangle of the texture, in sixteenths: left, bottom, right, top.
-ISLANDS = {
+ISLANDS: dict[str, tuple[float, float, float, float]] = {
     "head": (0, 11, 11, 16), "hat": (11, 12, 16, 16), "scarf": (11, 11, 16, 12),
     "torso": (0, 5, 10, 11), "arm.L": (10, 6, 13, 11), "arm.R": (13, 6, 16, 11),
     "leg.L": (0, 0, 3, 5), "leg.R": (3, 0, 6, 5),
@@ -52,7 +52,7 @@ ISLANDS = {
     "thumb.L": (12, 0, 14, 3), "thumb.R": (14, 0, 16, 3),
     "nose": (14, 3, 16, 4), "bobble": (14, 4, 16, 6),
 }
-ISLAND_MARGIN = 0.1
+ISLAND_MARGIN = 0.125
 
 Ring = list[bmesh.types.BMVert]
 
@@ -105,7 +105,8 @@ class Cage:
         for row in range(len(rings) - 1):
             for column in range(count):
                 corners = {}
-                for r, c in (row, column), (row, column + 1), (row + 1, column + 1), (row + 1, column):
+                for up, along in (0, 0), (0, 1), (1, 1), (1, 0):
+                    r, c = row + up, column + along
                     across = (c if len(rings[r]) > 1 else column + 0.5) / count
                     u = left + (right - left) * across
                     v = bottom + (top - bottom) * r / (len(rings) - 1)
@@ -146,7 +147,7 @@ def add_leg(cage: Cage, socket: Ring) -> None:
     rings = [cage.ring(Vector((LEG_X, 0, z)), -radius * X, radius * Y, 8, bones)
              for z, radius, bones in sections]
     cage.tube("leg.L", [socket, *rings, [cage.point((LEG_X, 0, 0.04), "foot.L")]])
-    # The boot dips below the ground, where `make_body` flattens it into a sole.
+    # The boot dips below the ground, where `tidy` flattens it into a sole.
     cage.ball("boot.L", Vector((LEG_X, -0.04, 0.035)), (0.083, 0.14, 0.085), "foot.L", 8, 4)
 
 
@@ -195,6 +196,22 @@ def part_of(mesh: bpy.types.Mesh, face: bpy.types.MeshPolygon) -> str:
     u, v = 16 * mesh.uv_layers[0].data[face.loop_start].uv
     return next(part for part, (left, bottom, right, top) in ISLANDS.items()
                 if left < u < right and bottom < v < top)
+
+
+def tidy(mesh: bpy.types.Mesh) -> None:
+    """Rounding makes the two sides agree exactly, and the file smaller."""
+    for point in mesh.vertices:
+        point.co = Vector([round(value * 8192) / 8192 for value in point.co])
+        point.co.z = max(point.co.z, 0)
+    for face in mesh.polygons:
+        face.use_smooth = True
+        left, _, right, _ = ISLANDS[part_of(mesh, face)]
+        uvs = [mesh.uv_layers[0].data[loop].uv for loop in face.loop_indices]
+        mirrored = (uvs[2] - uvs[0]).cross(uvs[3] - uvs[1]) < 0
+        for uv in uvs:
+            if mirrored:
+                uv.x = (left + right) / 16 - uv.x
+            uv[:] = [round(value * 1024) / 1024 for value in uv]
 
 
 def smooth_weights(body: bpy.types.Object) -> None:
@@ -264,13 +281,7 @@ def make_body(rig: bpy.types.Object) -> bpy.types.Object:
     subdivision.levels, subdivision.uv_smooth = 1, "NONE"
     bpy.context.view_layer.objects.active = body
     bpy.ops.object.modifier_apply(modifier=subdivision.name)
-    for point in body.data.vertices:
-        # Rounding makes the two sides agree exactly.
-        point.co = [round(value * 8192) / 8192 for value in point.co]
-        point.co.z = max(point.co.z, 0)
-    for face in body.data.polygons:
-        face.use_smooth = True
-
+    tidy(body.data)
     smooth_weights(body)
     add_blink(body)
     body.parent = rig

@@ -40,9 +40,9 @@ def ease(value: float) -> float:
 def stride(phase: float) -> Pose:
     """The left limbs. The heel strikes at phase 0 and the toe leaves at about 0.6."""
     swing = cos(tau * phase)
-    thigh = -4 - 23 * swing - 16 * bump(phase, 0.76, 3)
-    knee = 4 + 10 * bump(phase, 0.12, 8) + 58 * bump(phase, 0.71, 4)
-    sole = 34 * bump(phase, 0.63, 6) - 16 * bump(phase, 0.98, 12)
+    thigh = -3 - 25 * swing - 16 * bump(phase, 0.76, 3)
+    knee = 4 + 10 * bump(phase, 0.12, 8) + 62 * bump(phase, 0.71, 4)
+    sole = 32 * bump(phase, 0.68, 8) - 14 * bump(phase, 0.97, 12)
     return {
         "thigh.L": Turn(x=thigh), "shin.L": Turn(x=knee), "foot.L": Turn(x=sole - thigh - knee),
         "shoulder.L": Turn(y=4, z=4 * swing),
