@@ -16,7 +16,13 @@ constexpr std::uint32_t windows_header_bytes = 40;
 constexpr std::uint32_t alpha_header_bytes = 56;
 constexpr std::uint32_t newest_header_bytes = 124;
 
-enum class Compression : std::uint32_t { none = 0, masks = 3, masks_with_alpha = 6 };
+enum class Compression : std::uint32_t {
+    none = 0,
+    runs_8 = 1,
+    runs_4 = 2,
+    masks = 3,
+    masks_with_alpha = 6
+};
 
 struct Header {
     std::uint32_t pixels_offset = 0;
@@ -24,18 +30,19 @@ struct Header {
     std::int64_t width = 0;
     std::int64_t height = 0;  ///< Negative if the top row is first.
     unsigned pixel_bits = 0;
+    bool run_length = false;
     std::uint32_t colours = 0;  ///< In the palette; 0 for all that `pixel_bits` can name.
     std::array<std::uint32_t, 4> masks{};  ///< Where red, green, blue and alpha are in a pixel.
 };
 
 std::array<std::uint32_t, 4> read_masks(ByteReader& reader, const Header& header,
                                         Compression compression) {
-    if (compression == Compression::none) {
+    if (compression == Compression::none || header.run_length) {
         if (header.pixel_bits == 16) return {0x7C00, 0x03E0, 0x001F, 0};
         return {0xFF0000, 0xFF00, 0xFF, header.pixel_bits == 32 ? 0xFF000000 : 0};
     }
     if (compression != Compression::masks && compression != Compression::masks_with_alpha) {
-        throw unsupported_image("BMP", "it is compressed");
+        throw unsupported_image("BMP", "its compression is not run-length");
     }
     const bool has_alpha =
         compression == Compression::masks_with_alpha || header.size >= alpha_header_bytes;
@@ -65,6 +72,8 @@ Header read_header(ByteView bytes) {
         header.colours = reader.read<std::uint32_t>(what);
         reader.take(4, 1, what);  // Important colours.
     }
+    header.run_length = (compression == Compression::runs_8 && header.pixel_bits == 8) ||
+                        (compression == Compression::runs_4 && header.pixel_bits == 4);
     header.masks = read_masks(reader, header, compression);
 
     if (header.width < 0) throw damaged_image("BMP", "its width is negative");
@@ -112,6 +121,41 @@ Pixel colour_of(std::uint32_t value, const Header& header, const std::vector<Pix
     return pixel;
 }
 
+template <class Put>
+void read_rows(ByteReader& reader, const ImageSize& size, unsigned bits, const Put& put) {
+    for (std::size_t row = 0; row < size.height; ++row) {
+        const ByteView stored =
+            reader.take((size.width * bits + 31) / 32, 4, "a row of BMP pixels");
+        for (std::size_t x = 0; x < size.width; ++x) put(x, row, stored_value(stored, x, bits));
+    }
+}
+
+/// Pairs of bytes: a count and the pixels to repeat, or zero and a command.
+template <class Put>
+void read_runs(ByteReader& reader, const ImageSize& size, unsigned bits, const Put& put) {
+    enum Command { end_row, end_image, skip };  // Any higher counts pixels that are spelt out.
+    constexpr std::string_view what = "a run of BMP pixels";
+    for (std::size_t x = 0, row = 0; row < size.height;) {
+        const ByteView pair = reader.take(2, 1, what);
+        if (pair[0] != 0) {
+            for (std::size_t i = 0; i < pair[0]; ++i) {
+                put(x++, row, stored_value(pair.last(1), i % (8 / bits), bits));
+            }
+        } else if (pair[1] == end_row) {
+            x = 0;
+            ++row;
+        } else if (pair[1] == end_image) {
+            return;
+        } else if (pair[1] == skip) {
+            x += reader.read<std::uint8_t>(what);
+            row += reader.read<std::uint8_t>(what);
+        } else {
+            const ByteView stored = reader.take((pair[1] * bits + 15) / 16, 2, what);
+            for (std::size_t i = 0; i < pair[1]; ++i) put(x++, row, stored_value(stored, i, bits));
+        }
+    }
+}
+
 }  // namespace
 
 bool looks_like_bmp(ByteView bytes) {
@@ -126,19 +170,21 @@ Bitmap decode_bmp(ByteView bytes, const Limits& limits) {
     const std::vector<Pixel> palette = read_palette(bytes, header);
     ByteReader reader(bytes);
     reader.take(header.pixels_offset, 1, "what precedes the BMP pixels");
+    const std::uint64_t left = reader.remaining();
     const ImageSize size{static_cast<std::uint64_t>(header.width),
                          static_cast<std::uint64_t>(std::abs(header.height)),
-                         std::uint64_t{reader.remaining()} * 8 / header.pixel_bits};
+                         header.run_length ? left / 2 * 255 : left * 8 / header.pixel_bits};
     Bitmap bitmap = allocate_bitmap("BMP", size, limits);
 
-    const std::size_t row_words = (bitmap.width * header.pixel_bits + 31) / 32;
-    for (std::size_t i = 0; i < bitmap.height; ++i) {
-        const ByteView row = reader.take(row_words, 4, "a row of BMP pixels");
-        const std::size_t y = header.height < 0 ? i : bitmap.height - 1 - i;
-        for (std::size_t x = 0; x < bitmap.width; ++x) {
-            const std::uint32_t value = stored_value(row, x, header.pixel_bits);
-            set_pixel(bitmap, x, y, colour_of(value, header, palette));
-        }
+    const auto put = [&](std::size_t x, std::size_t row, std::uint32_t value) {
+        if (x >= bitmap.width) return;  // Runs may cover a row's padding.
+        const std::size_t y = header.height < 0 ? row : bitmap.height - 1 - row;
+        set_pixel(bitmap, x, y, colour_of(value, header, palette));
+    };
+    if (header.run_length) {
+        read_runs(reader, size, header.pixel_bits, put);
+    } else {
+        read_rows(reader, size, header.pixel_bits, put);
     }
     ignore_blank_alpha(bitmap);
     return bitmap;

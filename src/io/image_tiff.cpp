@@ -7,6 +7,7 @@
 
 #include <tiffio.h>
 
+#include "io/bytes.hpp"
 #include "io/image_codecs.hpp"
 
 namespace sinew {
@@ -61,6 +62,7 @@ int on_message(TIFF* /*tiff*/, void* handle, const char* /*module*/, const char*
     return 1;
 }
 
+using Refusal = std::array<char, 1024>;  // The size that libtiff requires.
 using Tiff = std::unique_ptr<TIFF, decltype(&TIFFClose)>;
 
 Tiff open_tiff(Source& source) {
@@ -113,6 +115,38 @@ bool keep_stored_colours(TIFF* tiff) {
     return false;
 }
 
+/// Converts a block of 16-bit grey with alpha, where libtiff's own routine drops the alpha.
+void put_deep_grey(TIFFRGBAImage* image, std::uint32_t* out, std::uint32_t /*left*/,
+                   std::uint32_t /*top*/, std::uint32_t width, std::uint32_t height,
+                   std::int32_t skip_in, std::int32_t skip_out, unsigned char* in) {
+    const std::ptrdiff_t pixel_bytes = std::ptrdiff_t{2} * image->samplesperpixel;
+    const auto sample = [](const unsigned char* at) -> std::uint32_t {
+        return to_byte(load<std::uint16_t>(at, std::endian::native), 0xFFFF);
+    };
+    for (std::uint32_t y = 0; y < height; ++y, in += skip_in * pixel_bytes, out += skip_out) {
+        for (std::uint32_t x = 0; x < width; ++x, in += pixel_bytes) {
+            *out++ = sample(in) * 0x010101U | sample(in + 2) << 24U;
+        }
+    }
+}
+
+bool read_packed(TIFF* tiff, std::uint32_t* out) {
+    constexpr int stop_on_error = 1;
+    TIFFRGBAImage image{};
+    Refusal refusal{};
+    if (TIFFRGBAImageBegin(&image, tiff, stop_on_error, refusal.data()) == 0) {
+        throw unsupported_image("TIFF", refusal.data());
+    }
+    image.req_orientation = ORIENTATION_TOPLEFT;
+    if (image.photometric == PHOTOMETRIC_MINISBLACK && image.bitspersample == 16 &&
+        image.samplesperpixel > 1 && image.alpha != 0 && image.isContig != 0) {
+        image.put.contig = put_deep_grey;
+    }
+    const bool read = TIFFRGBAImageGet(&image, out, image.width, image.height) != 0;
+    TIFFRGBAImageEnd(&image);
+    return read;
+}
+
 Pixel unpack(std::uint32_t packed, bool premultiplied) {
     const std::uint32_t alpha = TIFFGetA(packed);
     const auto straight = [&](std::uint32_t value) {
@@ -129,7 +163,7 @@ Bitmap decode_tiff(ByteView bytes, const Limits& limits) {
     Source source{bytes};
     const Tiff tiff = open_tiff(source);
     if (!tiff) throw damaged_image("TIFF", source.first_error.data());
-    std::array<char, 1024> refusal{};  // The size that libtiff requires.
+    Refusal refusal{};
     if (TIFFRGBAImageOK(tiff.get(), refusal.data()) == 0) {
         throw unsupported_image("TIFF", refusal.data());
     }
@@ -137,10 +171,7 @@ Bitmap decode_tiff(ByteView bytes, const Limits& limits) {
     Bitmap bitmap = allocate_bitmap("TIFF", claimed_size(tiff.get(), bytes.size()), limits);
     const bool premultiplied = keep_stored_colours(tiff.get());
     std::vector<std::uint32_t> packed(bitmap.width * bitmap.height);
-    constexpr int stop_on_error = 1;
-    if (TIFFReadRGBAImageOriented(tiff.get(), static_cast<std::uint32_t>(bitmap.width),
-                                  static_cast<std::uint32_t>(bitmap.height), packed.data(),
-                                  ORIENTATION_TOPLEFT, stop_on_error) == 0) {
+    if (!read_packed(tiff.get(), packed.data())) {
         throw damaged_image("TIFF", source.first_error.data());
     }
     for (std::size_t y = 0; y < bitmap.height; ++y) {
