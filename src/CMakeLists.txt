@@ -16,6 +16,7 @@ sinew_layer(edit USES model pose geometry)
 set(below_formats model io pose geometry edit)
 set(for_a_format ${below_formats} formats)
 
+sinew_layer(formats/fbx USES ${for_a_format})
 sinew_layer(formats/obj USES ${for_a_format})
 
 sinew_layer(formats USES ${below_formats} formats/fbx formats/gltf formats/obj)

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/fbx/fbx.hpp"
 #include "formats/obj/obj.hpp"
 #include "io/bytes.hpp"
 #include "model/messages.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 // Formats with a signature come before those that are told by guessing.
 constexpr std::array formats{
+    Format{"FBX", ".fbx", fbx::recognises, fbx::read, nullptr},
     Format{"OBJ", ".obj", obj::recognises, obj::read, obj::write},
 };
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "formats/input.hpp"
+
+/// FBX is read in three steps: the container gives records (`record.hpp`), the records give a
+/// graph of objects (`graph.hpp`), and the objects give the character (`read.cpp`).
+namespace sinew::fbx {
+
+bool recognises(ByteView bytes);
+
+Character read(Input& input);
+
+}  // namespace sinew::fbx

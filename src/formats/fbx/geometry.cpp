@@ -1,0 +1,214 @@
+#include "formats/fbx/geometry.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "formats/fbx/graph.hpp"
+#include "model/math.hpp"
+#include "model/messages.hpp"
+
+namespace sinew::fbx {
+namespace {
+
+/// What a layer has one value for.
+enum class Mapping { none, point, corner, polygon, all };
+
+Mapping mapping_of(const Record& layer) {
+    const std::string_view name = layer["MappingInformationType"].text();
+    if (name == "ByPolygonVertex") return Mapping::corner;
+    if (name == "ByVertice" || name == "ByVertex" || name == "ByControlPoint")
+        return Mapping::point;
+    if (name == "ByPolygon") return Mapping::polygon;
+    return name == "AllSame" ? Mapping::all : Mapping::none;
+}
+
+/// The layers of one kind, in the order of their numbers.
+std::vector<const Record*> layers_named(const Record& geometry, std::string_view name) {
+    std::vector<const Record*> layers;
+    for (const Record& child : geometry.children) {
+        if (child.name == name) layers.push_back(&child);
+    }
+    std::ranges::stable_sort(layers, {}, [](const Record* layer) { return layer->integer(); });
+    return layers;
+}
+
+class GeometryReader {
+public:
+    GeometryReader(const Record& record, Input& input) : record_(record), input_(input) {}
+
+    Geometry read() {
+        mesh_.points = read_vectors(record_["Vertices"], input_.budget());
+        read_polygons(record_["PolygonVertexIndex"]);
+
+        mesh_.normals = read_layer<Vec3f>(record_["LayerElementNormal"], "Normals", "NormalsIndex");
+        read_tangents();
+        for (const Record* layer : layers_named(record_, "LayerElementUV")) {
+            UvSet set{read_string((*layer)["Name"]), read_layer<Vec2f>(*layer, "UV", "UVIndex")};
+            if (!set.uvs.empty()) mesh_.uv_sets.push_back(std::move(set));
+        }
+        for (const Record* layer : layers_named(record_, "LayerElementColor")) {
+            ColorSet set{read_string((*layer)["Name"]),
+                         read_layer(*layer, "Colors", "ColorIndex", Vec4f(1))};
+            if (!set.colors.empty()) mesh_.color_sets.push_back(std::move(set));
+        }
+        read_material_slots(record_["LayerElementMaterial"]);
+        for (const char* layer :
+             {"LayerElementEdgeCrease", "LayerElementVertexCrease", "LayerElementHole"}) {
+            if (!record_[layer].exists()) continue;
+            input_.report().note("skipped-subdivision",
+                                 "skipped creases and holes, which only subdivision uses");
+        }
+        return {std::move(mesh_), std::move(polygon_of_face_)};
+    }
+
+private:
+    /// A negative index ends a polygon, and stands for its complement.
+    void read_polygons(const Record& record) {
+        const std::vector<std::int64_t> indices = read_integers(record, input_.budget());
+        mesh_.faces.reserve(indices.size() / 3, indices.size());
+        std::vector<Index> face;
+        Index polygon = 0;
+        for (std::size_t corner = 0; corner < indices.size(); ++corner) {
+            const std::int64_t point = indices[corner] < 0 ? ~indices[corner] : indices[corner];
+            if (static_cast<std::uint64_t>(point) >= mesh_.points.size()) {
+                throw damaged(fmt::format("a polygon uses point {}, and the mesh has {}", point,
+                                          mesh_.points.size()),
+                              record.place());
+            }
+            face.push_back(static_cast<Index>(point));
+            if (indices[corner] >= 0 && corner + 1 < indices.size()) continue;
+
+            if (face.size() >= 3) {
+                mesh_.faces.push_back(face);
+                polygon_of_face_.push_back(polygon);
+                first_corner_of_face_.push_back(static_cast<Index>(corner + 1 - face.size()));
+            }
+            face.clear();
+            ++polygon;
+        }
+        input_.report().note("skipped-geometry", "skipped polygons of fewer than three corners",
+                             polygon - mesh_.faces.size());
+    }
+
+    /// Where in a layer the value for one corner of a face is.
+    [[nodiscard]] std::size_t place_in_layer(Mapping mapping, std::size_t face,
+                                             std::size_t step) const {
+        switch (mapping) {
+            case Mapping::point:
+                return mesh_.faces[face][step];
+            case Mapping::corner:
+                return first_corner_of_face_[face] + step;
+            case Mapping::polygon:
+                return polygon_of_face_[face];
+            default:
+                return 0;
+        }
+    }
+
+    /// One value for each corner, whatever the mapping; or none if the layer is empty.
+    template <class Vector>
+    std::vector<Vector> read_layer(const Record& layer, const char* values_name,
+                                   const char* indices_name, const Vector& absent = Vector(0)) {
+        const std::vector<double> numbers = read_reals(layer[values_name], input_.budget());
+        const Mapping mapping = mapping_of(layer);
+        if (numbers.empty()) return {};
+        if (mapping == Mapping::none) {
+            input_.report().warn("skipped-layer", "skipped layers that are mapped to no corner");
+            return {};
+        }
+        const bool is_indexed =
+            layer["ReferenceInformationType"].text() != "Direct" && layer[indices_name].exists();
+        std::vector<std::int64_t> indices;
+        if (is_indexed) indices = read_integers(layer[indices_name], input_.budget());
+
+        input_.budget().spend(mesh_.corner_count(), sizeof(Vector), "the layers of a mesh");
+        std::vector<Vector> values;
+        values.reserve(mesh_.corner_count());
+        std::size_t faulty = 0;
+        for (std::size_t face = 0; face < mesh_.faces.size(); ++face) {
+            for (std::size_t step = 0; step < mesh_.faces[face].size(); ++step) {
+                std::size_t at = place_in_layer(mapping, face, step);
+                // An index of -1 is how a corner is left unmapped.
+                const bool is_unmapped = at < indices.size() && indices[at] == -1;
+                if (is_indexed)
+                    at = at < indices.size() ? static_cast<std::size_t>(indices[at])
+                                             : numbers.size();
+                const std::optional<Vector> value = vector_at<Vector>(numbers, at);
+                values.push_back(value.value_or(absent));
+                if (!value && !is_unmapped) ++faulty;
+            }
+        }
+        input_.report().warn("bad-layer",
+                             fmt::format("reset {} that are missing or not finite", values_name),
+                             faulty);
+        return values;
+    }
+
+    template <class Vector>
+    static std::optional<Vector> vector_at(const std::vector<double>& numbers, std::size_t at) {
+        constexpr auto width = static_cast<std::size_t>(Vector::length());
+        if (at >= numbers.size() / width) return std::nullopt;
+        Vector value(0);
+        for (std::size_t part = 0; part < width; ++part) {
+            const double number = numbers[at * width + part];
+            if (!(std::abs(number) < 1e18)) return std::nullopt;
+            value[static_cast<int>(part)] = static_cast<float>(number);
+        }
+        return value;
+    }
+
+    void read_tangents() {
+        if (mesh_.normals.empty()) return;
+        const auto tangents =
+            read_layer<Vec3f>(record_["LayerElementTangent"], "Tangents", "TangentsIndex");
+        const auto binormals =
+            read_layer<Vec3f>(record_["LayerElementBinormal"], "Binormals", "BinormalsIndex");
+        mesh_.tangents.reserve(tangents.size());
+        for (std::size_t corner = 0; corner < tangents.size(); ++corner) {
+            const bool is_flipped =
+                !binormals.empty() && glm::dot(glm::cross(mesh_.normals[corner], tangents[corner]),
+                                               binormals[corner]) < 0;
+            mesh_.tangents.emplace_back(tangents[corner], is_flipped ? -1 : 1);
+        }
+    }
+
+    void read_material_slots(const Record& layer) {
+        const std::vector<std::int64_t> slots = read_integers(layer["Materials"], input_.budget());
+        const Mapping mapping = mapping_of(layer);
+        mesh_.face_materials.assign(mesh_.faces.size(), 0);
+        for (std::size_t face = 0; face < mesh_.faces.size() && !slots.empty(); ++face) {
+            const std::size_t at = std::min(place_in_layer(mapping, face, 0), slots.size() - 1);
+            mesh_.face_materials[face] = static_cast<Index>(slots[at]);
+        }
+    }
+
+    const Record& record_;
+    Input& input_;
+    Mesh mesh_;
+    std::vector<Index> polygon_of_face_;
+    std::vector<Index> first_corner_of_face_;
+};
+
+}  // namespace
+
+Geometry read_geometry(const Record& record, Input& input) {
+    return GeometryReader(record, input).read();
+}
+
+std::vector<Vec3> read_vectors(const Record& record, Budget& budget) {
+    const std::vector<double> numbers = read_reals(record, budget);
+    if (numbers.size() % 3 != 0) {
+        throw damaged(fmt::format("{} numbers do not make whole points", numbers.size()),
+                      record.place());
+    }
+    std::vector<Vec3> vectors;
+    vectors.reserve(numbers.size() / 3);
+    for (std::size_t at = 0; at < numbers.size(); at += 3) {
+        vectors.emplace_back(numbers[at], numbers[at + 1], numbers[at + 2]);
+    }
+    return vectors;
+}
+
+}  // namespace sinew::fbx

@@ -1,0 +1,191 @@
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "edit/space.hpp"
+#include "formats/fbx/animated.hpp"
+#include "formats/fbx/deformers.hpp"
+#include "formats/fbx/fbx.hpp"
+#include "formats/fbx/hierarchy.hpp"
+#include "formats/fbx/materials.hpp"
+#include "formats/fbx/model_transform.hpp"
+#include "model/math.hpp"
+
+namespace sinew::fbx {
+namespace {
+
+using MorphId = std::pair<Index, Index>;  ///< A mesh, and one of its morphs.
+
+/// The objects that hold a model's polygons. In version 6100 that is the model itself.
+std::vector<const Object*> geometries_of(const Object& model) {
+    if (model.record["PolygonVertexIndex"].exists()) return {&model};
+    return model.inputs_of("Geometry", "Mesh");
+}
+
+void report_skipped(const Graph& graph, Report& report) {
+    if (graph.version() > 7700) {
+        report.warn(
+            "newer-version",
+            fmt::format("FBX version {} is newer than any that Sinew knows", graph.version()));
+    }
+    for (const Object& object : graph.objects()) {
+        const std::string_view kind = object.subtype;
+        if (object.type == "Model" && (kind == "Camera" || kind == "Light")) {
+            report.note("skipped-object", "kept only the nodes of cameras and lights");
+        } else if (object.type == "Model" &&
+                   (kind == "Line" || kind == "Patch" || kind.find("Nurb") != kind.npos)) {
+            report.warn("skipped-geometry", "skipped curves and NURBS: convert them to polygons");
+        } else if (object.type == "Constraint") {
+            report.warn(
+                "constraint",
+                "constraints and control rigs are not evaluated: bake their motion when exporting");
+        } else if (object.type == "Deformer" && kind == "VertexCacheDeformer") {
+            report.warn("skipped-deformer", "skipped vertex caches");
+        } else if (object.type == "Audio") {
+            report.note("skipped-object", "skipped audio");
+        }
+    }
+}
+
+/// Builds the character in the file's own space.
+class SceneReader {
+public:
+    SceneReader(const Graph& graph, const Settings& settings, Input& input)
+        : graph_(graph),
+          settings_(settings),
+          input_(input),
+          hierarchy_(read_hierarchy(graph)),
+          materials_(graph, settings, input, character_) {
+        character_.nodes = hierarchy_.nodes;
+        for (Index node = 0; node < hierarchy_.models.size(); ++node) {
+            node_of_model_[hierarchy_.models[node]] = node;
+        }
+    }
+
+    Character read() {
+        for (Index node = 0; node < hierarchy_.models.size(); ++node) {
+            const Object& model = *hierarchy_.models[node];
+            for (const Object* geometry : geometries_of(model)) {
+                character_.instances.push_back(
+                    {node, mesh_for(model, *geometry), hierarchy_.is_visible[node]});
+            }
+        }
+        TakeReader takes(graph_, settings_, input_.budget(), input_.report());
+        for (std::size_t take = 0; take < takes.count(); ++take) {
+            character_.clips.push_back(bake(takes.read(take)));
+        }
+        resolve_inheritance(character_, hierarchy_.inheritance, input_.budget());
+        return std::move(character_);
+    }
+
+private:
+    /// Models share a mesh if they also share its materials and its geometric transform.
+    Index mesh_for(const Object& model, const Object& source) {
+        const Mat4 geometric = geometric_transform(model);
+        std::vector<double> elements;
+        for (int at = 0; at < 16; ++at) elements.push_back(geometric[at / 4][at % 4]);
+        const auto [known, is_new] =
+            meshes_.try_emplace({&source, model.inputs_of("Material"), elements},
+                                static_cast<Index>(character_.meshes.size()));
+        if (!is_new) return known->second;
+
+        Geometry geometry = read_geometry(source.record, input_);
+        materials_.assign(model, geometry);
+        Mesh& mesh = character_.meshes.emplace_back(std::move(geometry.mesh));
+        mesh.name = model.name;
+        mesh.skin = read_skin(source, mesh.points.size(), node_of_model_, input_);
+        for (BlendChannel& channel :
+             read_blend_channels(source, mesh.points.size(), settings_, input_)) {
+            for (const Link& driver : channel.drivers) {
+                morphs_[{driver.object, driver.property}].push_back(
+                    {known->second, static_cast<Index>(mesh.morphs.size())});
+            }
+            mesh.morphs.push_back(std::move(channel.morph));
+        }
+        if (geometric != Mat4(1.0)) transform_mesh(mesh, geometric);
+        return known->second;
+    }
+
+    Clip bake(const Take& take) {
+        Clip clip{take.name, take.timeline.rate, take.timeline.stop - take.timeline.start};
+        std::set<Index> moved_nodes;
+        std::map<MorphId, Keys<double>> morph_keys;
+        for (const auto& [property, values] : take.values) {
+            const auto node = node_of_model_.find(property.first);
+            if (const auto morphs = morphs_.find(property); morphs != morphs_.end()) {
+                for (const MorphId& morph : morphs->second) {
+                    // A channel's own curve wins over its geometry's copy of it.
+                    if (property.second == "DeformPercent" || !morph_keys.contains(morph)) {
+                        morph_keys[morph] = bake_weight(take, property, morph);
+                    }
+                }
+            } else if (node != node_of_model_.end() && is_transform_property(property.second)) {
+                moved_nodes.insert(node->second);
+            } else if (std::ranges::any_of(values, changes)) {
+                input_.report().note("skipped-animation",
+                                     "skipped the animation of visibility and of other properties "
+                                     "that move nothing");
+            }
+        }
+        for (const Index node : moved_nodes) {
+            clip.node_tracks.push_back(
+                bake_transform(*hierarchy_.models[node], take, input_.budget()));
+            clip.node_tracks.back().node = node;
+        }
+        for (auto& [morph, keys] : morph_keys)
+            clip.morph_tracks.push_back({morph.first, morph.second, std::move(keys)});
+        return clip;
+    }
+
+    static bool changes(const LayerValue& value) {
+        return std::ranges::any_of(value.curves, [](const Curve& curve) {
+            return std::ranges::adjacent_find(curve.keys, std::not_equal_to{}, &CurveKey::value) !=
+                   curve.keys.end();
+        });
+    }
+
+    Keys<double> bake_weight(const Take& take, const PropertyId& property, const MorphId& morph) {
+        const double stored = character_.meshes[morph.first].morphs[morph.second].weight;
+        const Animated percent(take, *property.first, property.second, Vec3(stored * 100));
+        std::vector<const Curve*> curves;
+        percent.list_curves(curves);
+        Keys<double> keys;
+        for (const double seconds : bake_times(curves, take.timeline, input_.budget())) {
+            append_key(keys, seconds, percent.at(seconds).x / 100);
+        }
+        finish_keys(keys);
+        return keys;
+    }
+
+    const Graph& graph_;
+    const Settings& settings_;
+    Input& input_;
+    Character character_;
+    Hierarchy hierarchy_;
+    MaterialReader materials_;
+    NodeOfModel node_of_model_;
+    std::map<std::tuple<const Object*, std::vector<const Object*>, std::vector<double>>, Index>
+        meshes_;
+    std::map<PropertyId, std::vector<MorphId>> morphs_;
+};
+
+}  // namespace
+
+bool recognises(ByteView bytes) {
+    return is_binary(bytes) || is_text(bytes);
+}
+
+Character read(Input& input) {
+    const auto parse = is_binary(input.bytes()) ? parse_binary : parse_text;
+    const Document document = parse(input.bytes(), input.options().limits);
+    const Graph graph(document);
+    const Settings settings = read_settings(graph, input.report());
+    report_skipped(graph, input.report());
+
+    Character character = SceneReader(graph, settings, input).read();
+    convert_space(character, settings);
+    return character;
+}
+
+}  // namespace sinew::fbx
