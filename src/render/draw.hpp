@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/bitmap.hpp"
+#include "render/camera.hpp"
+#include "render/scene.hpp"
+
+namespace sinew::render {
+
+/// Draws the scene on all cores. The pixels are the same on any number of them.
+[[nodiscard]] Bitmap draw(const Scene& scene, const Camera& camera);
+
+}  // namespace sinew::render
