@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "sinew/model/clip.hpp"
+
+namespace sinew {
+
+/// Whether the clip lasts any time, and any of its values changes.
+[[nodiscard]] bool moves(const Clip& clip);
+
+/// The frames of a GIF that plays something at its true speed.
+struct FramePlan {
+    std::vector<int> delays;     ///< In hundredths of a second.
+    std::vector<double> phases;  ///< When each frame appears, as a share of the whole.
+    bool thinned = false;        ///< There are fewer than 25 frames a second.
+    bool hurried = false;        ///< Even the longest delays do not add up to the duration.
+};
+
+/// The delays total `seconds` to the nearest hundredth, and each frame shows the moment at which
+/// it appears, so rounding never builds up. The end is left out, because it is the loop's start.
+[[nodiscard]] FramePlan plan_frames(double seconds, std::size_t most_frames);
+
+}  // namespace sinew

@@ -1,0 +1,189 @@
+#include "sinew/pipeline/pictures.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numbers>
+
+#include <fmt/core.h>
+
+#include "io/files.hpp"
+#include "io/gif.hpp"
+#include "io/image.hpp"
+#include "model/math.hpp"
+#include "model/messages.hpp"
+#include "pipeline/frame_plan.hpp"
+#include "pipeline/stage.hpp"
+#include "render/draw.hpp"
+
+namespace sinew {
+namespace {
+
+constexpr int largest_png_side = 4096;
+constexpr int largest_gif_side = 2048;
+constexpr double turntable_seconds = 4;
+
+/// The scene at a phase, from 0 to 1, of some motion.
+using Motion = std::function<render::Scene(double phase, Normals)>;
+
+/// The camera and the ground, which stay still through a motion.
+struct Setting {
+    render::Camera camera;
+    render::Ground ground;
+};
+
+/// A point that no face uses does not count.
+template <class Bounds>
+void add_points(const render::Scene& scene, Bounds& bounds) {
+    for (const render::Drawable& drawable : scene.drawables) {
+        std::vector<bool> added(drawable.points.size());
+        for (const Index point : drawable.corner_points) {
+            if (!added[point]) bounds.add(drawable.points[point]);
+            added[point] = true;
+        }
+    }
+}
+
+Setting set_up(const Motion& motion, std::span<const double> phases, const PictureOptions& options) {
+    render::Framing framing(options.width, options.height);
+    double subject_size = 0;
+    for (const double phase : phases) {
+        const render::Scene scene = motion(phase, Normals::skip);
+        add_points(scene, framing);
+        render::Box box;
+        add_points(scene, box);
+        subject_size = std::max(subject_size, box.size());
+    }
+    return {framing.camera(), {framing.box().low.y, subject_size}};
+}
+
+Bitmap draw_phase(const Motion& motion, double phase, const Setting& setting) {
+    render::Scene scene = motion(phase, Normals::compute);
+    scene.ground = setting.ground;
+    return render::draw(scene, setting.camera);
+}
+
+Motion playing(const Stage& stage, const Character& character, const Clip& clip) {
+    return [&](double phase, Normals normals) {
+        return stage.scene(sample_pose(character, clip, phase * clip.duration), normals);
+    };
+}
+
+Motion turning(const Stage& stage, const Pose& pose) {
+    render::Scene still = stage.scene(pose, Normals::compute);
+    render::Box box;
+    add_points(still, box);
+    return [still = std::move(still), centre = box.centre()](double phase, Normals) {
+        const Mat3 turn =
+            glm::mat3_cast(glm::angleAxis(2 * std::numbers::pi * phase, Vec3(0, 1, 0)));
+        render::Scene scene = still;
+        for (render::Drawable& drawable : scene.drawables) {
+            for (Vec3& point : drawable.points) point = turn * (point - centre);
+            for (Vec3f& normal : drawable.normals) normal = Vec3f(turn * Vec3(normal));
+        }
+        return scene;
+    };
+}
+
+/// Bounds the time and memory that a GIF takes, whatever the clip's length.
+std::size_t most_frames(const Stage& stage, const PictureOptions& options) {
+    const std::size_t pixels = static_cast<std::size_t>(options.width) * options.height;
+    const std::size_t elements = std::max<std::size_t>(stage.element_count(), 1);
+    return std::clamp<std::size_t>(std::min(100'000'000 / pixels, 15'000'000 / elements), 12, 250);
+}
+
+Bytes make_png(const Character& character, const Stage& stage, const PictureOptions& options) {
+    if (!options.clip) {
+        const Motion still = turning(stage, stored_pose(character));
+        return encode_png(draw_phase(still, 0, set_up(still, std::array{0.0}, options)));
+    }
+    const Clip& clip = character.clips[*options.clip];
+    const double phase =
+        clip.duration > 0 ? std::clamp(options.seconds / clip.duration, 0.0, 1.0) : 0;
+    std::vector<double> phases = plan_frames(clip.duration, most_frames(stage, options)).phases;
+    phases.insert(phases.end(), {phase, 1.0});
+    const Motion motion = playing(stage, character, clip);
+    return encode_png(draw_phase(motion, phase, set_up(motion, phases, options)));
+}
+
+Bytes film(const Motion& motion, double seconds, const Stage& stage, const PictureOptions& options,
+           Report& report) {
+    const FramePlan plan = plan_frames(seconds, most_frames(stage, options));
+    if (plan.hurried) {
+        report.warn("gif-too-long", "the clip is too long for a GIF, which plays it faster");
+    } else if (plan.thinned) {
+        const auto frames = static_cast<double>(plan.delays.size());
+        report.warn("gif-frames-capped",
+                    fmt::format("the GIF is limited to {} frames, so it shows {:.3g} a second",
+                                plan.delays.size(), frames / seconds));
+    }
+    std::vector<double> phases = plan.phases;
+    phases.push_back(1);  // As for a PNG, so that both have the same view.
+    const Setting setting = set_up(motion, phases, options);
+    return encode_gif(plan.delays, [&](std::size_t frame) {
+        return draw_phase(motion, plan.phases[frame], setting);
+    });
+}
+
+const Clip* clip_to_film(const Character& character, const PictureOptions& options,
+                         Report& report) {
+    const std::vector<Clip>& clips = character.clips;
+    if (options.clip) return &clips[*options.clip];
+    const auto first = std::find_if(clips.begin(), clips.end(), moves);
+    if (first == clips.end()) return nullptr;
+    if (clips.size() > 1) {
+        report.note("clip-chosen", fmt::format("the GIF shows {}, the first of {} clips to move",
+                                               in_quotes(first->name), clips.size()));
+    }
+    return &*first;
+}
+
+Bytes make_gif(const Character& character, const Stage& stage, const PictureOptions& options,
+               Report& report) {
+    const Clip* clip = clip_to_film(character, options, report);
+    if (clip != nullptr && moves(*clip)) {
+        return film(playing(stage, character, *clip), clip->duration, stage, options, report);
+    }
+    report.note("turntable", "nothing moves, so the GIF shows a turntable");
+    const Pose pose = clip != nullptr ? sample_pose(character, *clip, 0) : stored_pose(character);
+    return film(turning(stage, pose), turntable_seconds, stage, options, report);
+}
+
+void check_request(const Character& character, const std::filesystem::path& path,
+                   const PictureOptions& options) {
+    const std::string extension = extension_of(path);
+    if (extension != ".png" && extension != ".gif") {
+        throw Error(ErrorCode::usage, "a picture cannot be written with this extension",
+                    "Use .png for one moment, or .gif for a clip.", {}, path);
+    }
+    const int largest = extension == ".gif" ? largest_gif_side : largest_png_side;
+    const auto [shorter, longer] = std::minmax(options.width, options.height);
+    if (shorter < 1 || longer > largest) {
+        throw Error(ErrorCode::usage,
+                    fmt::format("a {} cannot be {} by {} pixels", extension, options.width,
+                                options.height),
+                    fmt::format("Give sides from 1 to {}.", largest));
+    }
+    if (options.clip && *options.clip >= character.clips.size()) {
+        throw Error(ErrorCode::usage, fmt::format("there is no clip {}", *options.clip),
+                    fmt::format("Give an index below {}.", character.clips.size()));
+    }
+    if (!std::isfinite(options.seconds)) {
+        throw Error(ErrorCode::usage, "the time is not a finite number",
+                    "Give the seconds from the clip's start.");
+    }
+}
+
+}  // namespace
+
+void write_picture(const Character& character, const std::filesystem::path& path, Report& report,
+                   const PictureOptions& options) {
+    check_request(character, path, options);
+    const Stage stage(character, report);
+    write_file(path,
+               extension_of(path) == ".gif" ? make_gif(character, stage, options, report)
+                                            : make_png(character, stage, options),
+               character.origin.files);
+}
+
+}  // namespace sinew

@@ -1,0 +1,98 @@
+#include "pipeline/stage.hpp"
+
+#include <fmt/core.h>
+
+#include "pipeline/paints.hpp"
+#include "render/bones.hpp"
+#include "sinew/geometry/triangles.hpp"
+#include "sinew/model/error.hpp"
+
+namespace sinew {
+namespace {
+
+/// Instances let a small file ask for any number.
+constexpr std::size_t most_elements = 30'000'000;
+
+std::vector<render::Facet> facets_of(const Mesh& mesh, Index default_paint) {
+    std::vector<render::Facet> facets;
+    facets.reserve(mesh.triangle_count());
+    for (const Triangle& triangle : triangulate(mesh)) {
+        const Index material = mesh.material_of(triangle.face);
+        facets.push_back({triangle.corners, material == no_index ? default_paint : material});
+    }
+    return facets;
+}
+
+}  // namespace
+
+Stage::Stage(const Character& character, Report& report) : character_(character) {
+    std::size_t hidden = 0;
+    for (const Instance& instance : character.instances) {
+        const Mesh& mesh = character.meshes[instance.mesh];
+        if (!instance.visible) {
+            ++hidden;
+        } else if (!mesh.faces.empty()) {
+            shown_.push_back(instance);
+            element_count_ += mesh.triangle_count() + mesh.points.size();
+        }
+    }
+    report.note("hidden-mesh", "a hidden mesh is not drawn", hidden);
+    if (element_count_ > most_elements) {
+        throw Error(ErrorCode::too_large,
+                    fmt::format("the scene has {} triangles and points, and {} can be drawn",
+                                element_count_, most_elements),
+                    "Export the character without its surroundings.");
+    }
+    if (shown_.empty()) {
+        prepare_bones(report);
+    } else {
+        prepare_meshes(report);
+    }
+}
+
+void Stage::prepare_meshes(Report& report) {
+    const auto default_paint = static_cast<Index>(character_.materials.size());
+    std::vector<bool> used(character_.materials.size() + 1);
+    shapes_.resize(character_.meshes.size());
+    for (const Instance& instance : shown_) {
+        Shape& shape = shapes_[instance.mesh];
+        if (!shape.facets.empty()) continue;
+        const Mesh& mesh = character_.meshes[instance.mesh];
+        shape = {facets_of(mesh, default_paint), tint_of(character_, mesh, report)};
+        for (const render::Facet& facet : shape.facets) used[facet.paint] = true;
+    }
+    paints_ = make_paints(character_, used, report);
+}
+
+void Stage::prepare_bones(Report& report) {
+    if (character_.nodes.empty()) {
+        report.warn("empty-picture", "there is no mesh or bone to draw");
+    } else {
+        report.note("bones-drawn", "there is no visible mesh, so the picture shows the bones");
+    }
+    bones_ = render::bone_mesh(character_.nodes,
+                               world_matrices(character_, stored_pose(character_)));
+    bone_facets_ = facets_of(bones_, 0);
+    paints_.push_back({.color = {0.85F, 0.30F, 0.07F, 1}, .gloss = 0.5F});
+    element_count_ = bone_facets_.size() + bones_.points.size();
+}
+
+render::Scene Stage::scene(const Pose& pose, Normals normals) const {
+    const std::vector<Mat4> world = world_matrices(character_, pose);
+    render::Scene scene{.paints = paints_};
+    if (shown_.empty()) {
+        scene.drawables.push_back({.points = render::bone_mesh(character_.nodes, world).points,
+                                   .corner_points = bones_.faces.items(),
+                                   .facets = bone_facets_});
+    }
+    for (const Instance& instance : shown_) {
+        const Mesh& mesh = character_.meshes[instance.mesh];
+        const Shape& shape = shapes_[instance.mesh];
+        Surface surface = pose_surface(character_, instance, pose, world, normals);
+        scene.drawables.push_back({std::move(surface.points), std::move(surface.normals),
+                                   mesh.faces.items(), shape.facets, mesh.uv_sets, shape.colors});
+    }
+    return scene;
+}
+
+}  // namespace sinew
