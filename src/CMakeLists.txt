@@ -11,6 +11,7 @@ sinew_layer(io USES model
 sinew_layer(pose USES model)
 sinew_layer(geometry USES model LIBRARIES meshoptimizer::meshoptimizer)
 sinew_layer(edit USES model pose geometry)
+sinew_layer(render USES model LIBRARIES TBB::tbb)
 
 # A format may use these, and never another format.
 set(below_formats model io pose geometry edit)

@@ -59,5 +59,6 @@ void add_moment_options(Command& command, Moment& moment);
 Command info_command();
 Command convert_command();
 Command pose_command();
+Command render_command();
 
 }  // namespace sinew::cli

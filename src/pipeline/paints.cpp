@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "io/image.hpp"
-#include "io/text.hpp"
 #include "model/messages.hpp"
 
 namespace sinew {
@@ -18,7 +17,7 @@ constexpr std::size_t texel_allowance = std::size_t{8} << 20U;
 /// Only glTF says that vertex colours multiply the material. Elsewhere they are often masks for
 /// an engine's shader, or a set that nobody painted.
 bool colors_always_tint(const Character& character) {
-    return lower_case(character.origin.format).starts_with("gl");
+    return character.origin.format.starts_with("glTF");
 }
 
 /// Null if there is no such texture, or it would change nothing.

@@ -1,7 +1,6 @@
 #include "sinew/pipeline/pictures.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 #include <numbers>
 
@@ -26,12 +25,6 @@ constexpr double turntable_seconds = 4;
 /// The scene at a phase, from 0 to 1, of some motion.
 using Motion = std::function<render::Scene(double phase, Normals)>;
 
-/// The camera and the ground, which stay still through a motion.
-struct Setting {
-    render::Camera camera;
-    render::Ground ground;
-};
-
 /// A point that no face uses does not count.
 template <class Bounds>
 void add_points(const render::Scene& scene, Bounds& bounds) {
@@ -44,24 +37,32 @@ void add_points(const render::Scene& scene, Bounds& bounds) {
     }
 }
 
-Setting set_up(const Motion& motion, std::span<const double> phases, const PictureOptions& options) {
-    render::Framing framing(options.width, options.height);
-    double subject_size = 0;
-    for (const double phase : phases) {
-        const render::Scene scene = motion(phase, Normals::skip);
-        add_points(scene, framing);
+/// Places the camera and the ground, once, to suit every scene that it will draw.
+class Studio {
+public:
+    explicit Studio(const PictureOptions& options) : framing_(options.width, options.height) {}
+
+    void make_room_for(const render::Scene& scene) {
+        add_points(scene, framing_);
         render::Box box;
         add_points(scene, box);
-        subject_size = std::max(subject_size, box.size());
+        subject_size_ = std::max(subject_size_, box.size());
     }
-    return {framing.camera(), {framing.box().low.y, subject_size}};
-}
 
-Bitmap draw_phase(const Motion& motion, double phase, const Setting& setting) {
-    render::Scene scene = motion(phase, Normals::compute);
-    scene.ground = setting.ground;
-    return render::draw(scene, setting.camera);
-}
+    void make_room_for(const Motion& motion, const FramePlan& plan) {
+        for (const double phase : plan.phases) make_room_for(motion(phase, Normals::skip));
+        make_room_for(motion(1, Normals::skip));
+    }
+
+    [[nodiscard]] Bitmap draw(render::Scene scene) const {
+        scene.ground = {framing_.box().low.y, subject_size_};
+        return render::draw(scene, framing_.camera());
+    }
+
+private:
+    render::Framing framing_;
+    double subject_size_ = 0;
+};
 
 Motion playing(const Stage& stage, const Character& character, const Clip& clip) {
     return [&](double phase, Normals normals) {
@@ -92,18 +93,22 @@ std::size_t most_frames(const Stage& stage, const PictureOptions& options) {
     return std::clamp<std::size_t>(std::min(100'000'000 / pixels, 15'000'000 / elements), 12, 250);
 }
 
-Bytes make_png(const Character& character, const Stage& stage, const PictureOptions& options) {
-    if (!options.clip) {
-        const Motion still = turning(stage, stored_pose(character));
-        return encode_png(draw_phase(still, 0, set_up(still, std::array{0.0}, options)));
+bool names_a_time(const Moment& moment) {
+    return moment.seconds || moment.frame;
+}
+
+Bytes make_png(const Character& character, const Stage& stage, const PictureOptions& options,
+               Report& report) {
+    const Moment& moment = options.moment;
+    render::Scene scene = stage.scene(pose_at(character, moment, report), Normals::compute);
+    Studio studio(options);
+    studio.make_room_for(scene);
+    if (moment.clip || (names_a_time(moment) && !character.clips.empty())) {
+        const Clip& clip = character.clips[moment.clip ? find_clip(character, *moment.clip) : 0];
+        studio.make_room_for(playing(stage, character, clip),
+                             plan_frames(clip.duration, most_frames(stage, options)));
     }
-    const Clip& clip = character.clips[*options.clip];
-    const double phase =
-        clip.duration > 0 ? std::clamp(options.seconds / clip.duration, 0.0, 1.0) : 0;
-    std::vector<double> phases = plan_frames(clip.duration, most_frames(stage, options)).phases;
-    phases.insert(phases.end(), {phase, 1.0});
-    const Motion motion = playing(stage, character, clip);
-    return encode_png(draw_phase(motion, phase, set_up(motion, phases, options)));
+    return encode_png(studio.draw(std::move(scene)));
 }
 
 Bytes film(const Motion& motion, double seconds, const Stage& stage, const PictureOptions& options,
@@ -117,18 +122,17 @@ Bytes film(const Motion& motion, double seconds, const Stage& stage, const Pictu
                     fmt::format("the GIF is limited to {} frames, so it shows {:.3g} a second",
                                 plan.delays.size(), frames / seconds));
     }
-    std::vector<double> phases = plan.phases;
-    phases.push_back(1);  // As for a PNG, so that both have the same view.
-    const Setting setting = set_up(motion, phases, options);
+    Studio studio(options);
+    studio.make_room_for(motion, plan);
     return encode_gif(plan.delays, [&](std::size_t frame) {
-        return draw_phase(motion, plan.phases[frame], setting);
+        return studio.draw(motion(plan.phases[frame], Normals::compute));
     });
 }
 
 const Clip* clip_to_film(const Character& character, const PictureOptions& options,
                          Report& report) {
     const std::vector<Clip>& clips = character.clips;
-    if (options.clip) return &clips[*options.clip];
+    if (options.moment.clip) return &clips[find_clip(character, *options.moment.clip)];
     const auto first = std::find_if(clips.begin(), clips.end(), moves);
     if (first == clips.end()) return nullptr;
     if (clips.size() > 1) {
@@ -149,8 +153,7 @@ Bytes make_gif(const Character& character, const Stage& stage, const PictureOpti
     return film(turning(stage, pose), turntable_seconds, stage, options, report);
 }
 
-void check_request(const Character& character, const std::filesystem::path& path,
-                   const PictureOptions& options) {
+void check_request(const std::filesystem::path& path, const PictureOptions& options) {
     const std::string extension = extension_of(path);
     if (extension != ".png" && extension != ".gif") {
         throw Error(ErrorCode::usage, "a picture cannot be written with this extension",
@@ -164,13 +167,9 @@ void check_request(const Character& character, const std::filesystem::path& path
                                 options.height),
                     fmt::format("Give sides from 1 to {}.", largest));
     }
-    if (options.clip && *options.clip >= character.clips.size()) {
-        throw Error(ErrorCode::usage, fmt::format("there is no clip {}", *options.clip),
-                    fmt::format("Give an index below {}.", character.clips.size()));
-    }
-    if (!std::isfinite(options.seconds)) {
-        throw Error(ErrorCode::usage, "the time is not a finite number",
-                    "Give the seconds from the clip's start.");
+    if (extension == ".gif" && names_a_time(options.moment)) {
+        throw Error(ErrorCode::usage, "a GIF shows a whole clip, not one moment",
+                    "Leave out the time or frame, or write a .png.");
     }
 }
 
@@ -178,11 +177,11 @@ void check_request(const Character& character, const std::filesystem::path& path
 
 void write_picture(const Character& character, const std::filesystem::path& path, Report& report,
                    const PictureOptions& options) {
-    check_request(character, path, options);
+    check_request(path, options);
     const Stage stage(character, report);
     write_file(path,
                extension_of(path) == ".gif" ? make_gif(character, stage, options, report)
-                                            : make_png(character, stage, options),
+                                            : make_png(character, stage, options, report),
                character.origin.files);
 }
 

@@ -11,6 +11,7 @@
 #include "io/image.hpp"
 #include "model/messages.hpp"
 #include "pipeline/frame_plan.hpp"
+#include "support/support.hpp"
 
 namespace sinew {
 namespace {
@@ -83,7 +84,7 @@ Clip slide(double metres, double seconds) {
     return {.duration = seconds, .node_tracks = {{.node = 0, .translation = keys}}};
 }
 
-class Pictures : public testing::Test {
+class Pictures : public test::FileTest {
 protected:
     Bitmap png(const Character& character, const PictureOptions& options = {64, 64}) {
         write_picture(character, path("out.png"), report, options);
@@ -94,13 +95,6 @@ protected:
         write_picture(character, path("out.gif"), report, options);
         return play(path("out.gif"));
     }
-
-    [[nodiscard]] std::filesystem::path path(const char* name) const {
-        return folder.path() / name;
-    }
-
-    ScratchFolder folder;
-    Report report;
 };
 
 TEST_F(Pictures, AGifOfFewColoursHoldsEveryFrameExactlyAndLoops) {
@@ -157,7 +151,7 @@ TEST_F(Pictures, AGifFramesTheWholeOfTheFirstClipThatMoves) {
     for (std::size_t at = 1; at < film.frames.size(); ++at) {
         EXPECT_GT(RedPart(film.frames[at]).left, RedPart(film.frames[at - 1]).left);
     }
-    EXPECT_NEAR(RedPart(png(character, {200, 100, 1, 1.3})).right, 187, 1);
+    EXPECT_NEAR(RedPart(png(character, {200, 100, {"1", 1.3}})).right, 187, 1);
 }
 
 TEST_F(Pictures, ALongClipKeepsItsSpeedWithFewerFrames) {
@@ -202,7 +196,7 @@ TEST_F(Pictures, AnUndecodableTextureIsAWarning) {
 
 TEST_F(Pictures, VertexColoursTintUnlessTheyAreBlackOrMaskATexture) {
     Character character = red_square();
-    character.origin.format = "fbx";
+    character.origin.format = "FBX";
     const Bytes red = png(character).rgba;
     const auto tinted = [&](const Vec4f& color) {
         character.meshes[0].color_sets = {{"set", std::vector(4, color)}};
@@ -216,7 +210,7 @@ TEST_F(Pictures, VertexColoursTintUnlessTheyAreBlackOrMaskATexture) {
     character.images = {{"red.png", encode_png({1, 1, {255, 0, 0, 255}})}};
     character.materials[0].textures = {{.image = 0}};
     EXPECT_EQ(tinted({0, 1, 0, 1}), red);
-    character.origin.format = "gltf";
+    character.origin.format = "glTF";
     EXPECT_EQ(RedPart({64, 64, tinted({0, 1, 0, 1})}).count, 0);
 }
 
@@ -253,7 +247,8 @@ TEST_F(Pictures, ABadRequestWritesNothing) {
     EXPECT_TRUE(refused("out.jpg", {}));
     EXPECT_TRUE(refused("out.png", {0, 10}));
     EXPECT_TRUE(refused("out.gif", {10, 2049}));
-    EXPECT_TRUE(refused("out.png", {.clip = 0}));
+    EXPECT_TRUE(refused("out.png", {.moment = {.clip = "walk"}}));
+    EXPECT_TRUE(refused("out.gif", {.moment = {.seconds = 1}}));
 }
 
 TEST_F(Pictures, ATextureThatWasReadIsNeverReplaced) {
@@ -262,6 +257,22 @@ TEST_F(Pictures, ATextureThatWasReadIsNeverReplaced) {
     character.origin.files = {path("out.png")};
     EXPECT_THROW(write_picture(character, path("out.png"), report), Error);
     EXPECT_EQ(read_file(path("out.png")), (Bytes{1, 2, 3}));
+}
+
+TEST_F(Pictures, TheCommandTakesOneSideOrTwo) {
+    const std::string input = path_text(put("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
+    const auto run = [&](const std::string& size) {
+        return test::run_sinew({"render", input, "--size", size, "-o", path_text(path("a.png"))});
+    };
+    for (const char* size : {"", "x", "3x", "3x4x5", "big", "2.5", "0", "99999999999"}) {
+        EXPECT_EQ(run(size).status, 2) << size;
+    }
+    for (const auto& [size, height] : {std::pair{"30", 30}, {"30x20", 20}}) {
+        ASSERT_EQ(run(size).status, 0);
+        const Bitmap picture = decode_image(read_file(path("a.png")));
+        EXPECT_EQ(picture.width, 30);
+        EXPECT_EQ(picture.height, height);
+    }
 }
 
 }  // namespace

@@ -1,11 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 
-#include "sinew/model/character.hpp"
-#include "sinew/model/error.hpp"
-#include "sinew/model/report.hpp"
+#include "sinew/pipeline/jobs.hpp"
 
 namespace sinew {
 
@@ -13,11 +10,9 @@ struct PictureOptions {
     /// In pixels: from 1 to 4096 for a PNG, and to 2048 for a GIF.
     int width = 512;
     int height = 512;
-    /// Into `Character::clips`. With none, a PNG shows the stored pose, and a GIF shows the first
-    /// clip that moves or else a turntable.
-    std::optional<Index> clip;
-    /// The moment of `clip` that a PNG shows.
-    double seconds = 0;
+    /// What a PNG shows. A GIF takes only the clip; with none, it shows the first clip that moves,
+    /// or else a turntable.
+    Moment moment;
 };
 
 /// Draws a valid character, with no display or GPU, as the `.png` or `.gif` that `path` names.
