@@ -26,7 +26,9 @@ double distance(const Quat& a, const Quat& b) {
 
 template <class Value>
 bool changes(const Keys<Value>& keys) {
-    const auto differs = [&](const Value& value) { return distance(value, keys.values[0]) > noise; };
+    const auto differs = [&](const Value& value) {
+        return distance(value, keys.values[0]) > noise;
+    };
     const auto slopes = [](const Value& slope) { return glm::length(slope) > noise; };
     return keys.times.size() > 1 &&
            (std::any_of(keys.values.begin(), keys.values.end(), differs) ||
@@ -54,7 +56,7 @@ FramePlan plan_frames(double seconds, std::size_t most_frames) {
     const std::int64_t wanted = (total + usual_delay - 1) / usual_delay;
     const std::int64_t count = std::min(wanted, most);
 
-    FramePlan plan{.thinned = count < wanted, .hurried = seconds * 100 > longest};
+    FramePlan plan{.thinned = count<wanted, .hurried = seconds * 100> longest};
     for (std::int64_t frame = 0; frame < count; ++frame) {
         const std::int64_t start = frame * total / count;
         plan.delays.push_back(static_cast<int>((frame + 1) * total / count - start));

@@ -162,10 +162,10 @@ void check_request(const std::filesystem::path& path, const PictureOptions& opti
     const int largest = extension == ".gif" ? largest_gif_side : largest_png_side;
     const auto [shorter, longer] = std::minmax(options.width, options.height);
     if (shorter < 1 || longer > largest) {
-        throw Error(ErrorCode::usage,
-                    fmt::format("a {} cannot be {} by {} pixels", extension, options.width,
-                                options.height),
-                    fmt::format("Give sides from 1 to {}.", largest));
+        throw Error(
+            ErrorCode::usage,
+            fmt::format("a {} cannot be {} by {} pixels", extension, options.width, options.height),
+            fmt::format("Give sides from 1 to {}.", largest));
     }
     if (extension == ".gif" && names_a_time(options.moment)) {
         throw Error(ErrorCode::usage, "a GIF shows a whole clip, not one moment",

@@ -70,8 +70,8 @@ void Stage::prepare_bones(Report& report) {
     } else {
         report.note("bones-drawn", "there is no visible mesh, so the picture shows the bones");
     }
-    bones_ = render::bone_mesh(character_.nodes,
-                               world_matrices(character_, stored_pose(character_)));
+    bones_ =
+        render::bone_mesh(character_.nodes, world_matrices(character_, stored_pose(character_)));
     bone_facets_ = facets_of(bones_, 0);
     paints_.push_back({.color = {0.85F, 0.30F, 0.07F, 1}, .gloss = 0.5F});
     element_count_ = bone_facets_.size() + bones_.points.size();

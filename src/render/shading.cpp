@@ -16,10 +16,10 @@ struct Light {
 // A portrait studio: a warm key from the upper left, a cool fill from the right, a rim from
 // behind, and a sky that is brighter than the floor. They total about 1 where the key is full on.
 constexpr Light key{{-0.50F, 0.56F, 0.66F}, {0.80F, 0.76F, 0.69F}};
-constexpr Light fill{{0.80F, 0.0F, 0.60F}, {0.13F, 0.15F, 0.18F}};
+constexpr Light fill{{0.80F, 0.0F, 0.60F}, {0.17F, 0.19F, 0.22F}};
 constexpr Light rim{{0.66F, 0.45F, -0.60F}, {0.50F, 0.52F, 0.56F}};
 constexpr Vec3f sky_color{0.27F, 0.29F, 0.32F};
-constexpr Vec3f floor_color{0.13F, 0.12F, 0.11F};
+constexpr Vec3f floor_color{0.17F, 0.16F, 0.15F};
 constexpr Vec3f key_halfway{-0.274F, 0.307F, 0.911F};  ///< Between the key and the eye.
 
 Vec3f diffuse_light(const Vec3f& normal) {
@@ -45,8 +45,8 @@ Shader::Shader(const Camera& camera, const Drawable& drawable, const Facet& face
     : drawable_(drawable), facet_(facet), paint_(paint) {
     const auto [a, b, c] = drawable.points_of(facet);
     const Vec3 first = camera.to_view(a);
-    Vec3 facing = unit_or(glm::cross(camera.to_view(b) - first, camera.to_view(c) - first),
-                          Vec3(0, 0, 1));
+    Vec3 facing =
+        unit_or(glm::cross(camera.to_view(b) - first, camera.to_view(c) - first), Vec3(0, 0, 1));
     if (glm::dot(facing, first) > 0) facing = -facing;
 
     Mat3 normals(facing, facing, facing);

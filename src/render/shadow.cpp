@@ -22,7 +22,7 @@ struct Layer {
     double blur;
     float strength;
 };
-constexpr std::array<Layer, 2> layers{{{0.12, 0.014, 0.34F}, {3.0, 0.05, 0.36F}}};
+constexpr std::array<Layer, 2> layers{{{0.14, 0.012, 0.44F}, {3.0, 0.045, 0.40F}}};
 
 /// For each cell, how low the lowest thing is that shades it.
 struct Heights {
