@@ -48,7 +48,7 @@ Mesh bone_mesh(std::span<const Node> nodes, std::span<const Mat4> world) {
     for (std::size_t node = 0; node < nodes.size(); ++node) {
         if (is_shown(node)) box.add(Vec3(world[node][3]));
     }
-    const double size = box.size();
+    const double size = box.low == box.high ? 1 : box.size();
     const Mat3 bead(bead_radius * size);
 
     Mesh mesh;
