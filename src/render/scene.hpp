@@ -56,8 +56,8 @@ struct Scene {
     std::span<const Paint> paints;
     std::optional<Ground> ground;
     /// The background fades from one linear colour to the other.
-    Vec3f top_color{0.52F, 0.59F, 0.69F};
-    Vec3f bottom_color{0.74F, 0.77F, 0.82F};
+    Vec3f top_color{0.27F, 0.36F, 0.50F};
+    Vec3f bottom_color{0.47F, 0.55F, 0.66F};
 };
 
 }  // namespace sinew::render
