@@ -167,7 +167,7 @@ private:
         if (old_parent != no_index) emitted.parent = new_indices_[old_parent];
         NodeMotion& own = motions_[node];
         if (old_parent == no_index || modes_[node] == Inheritance::full) {
-            return add(emitted, {std::move(own.translation), std::move(own.rotation), own.scale});
+            return add(emitted, std::move(own.translation), std::move(own.rotation), own.scale);
         }
 
         const Motion<Vec3>& above = motions_[old_parent].scale;
@@ -186,8 +186,8 @@ private:
                 return 1.0 / above_at(clip, seconds);
             });
             emitted.parent = add({emitted.name + ".unscaled", emitted.parent, {}, NodeKind::helper},
-                                 {std::move(own.translation), {no_rotation}, std::move(inverse)});
-            return add(emitted, {{Vec3(0)}, std::move(own.rotation), own.scale});
+                                 std::move(own.translation), {no_rotation}, std::move(inverse));
+            return add(emitted, {Vec3(0)}, std::move(own.rotation), own.scale);
         }
 
         if (is_ever_negative(above)) {
@@ -202,8 +202,7 @@ private:
         Motion<Vec3> scale = bake(scale_times, [&](Index clip, double seconds) {
             return own.scale.at(clip, seconds) / above_at(clip, seconds);
         });
-        return add(emitted,
-                   {std::move(own.translation), std::move(own.rotation), std::move(scale)});
+        return add(emitted, std::move(own.translation), std::move(own.rotation), std::move(scale));
     }
 
     template <class Value, class Test>
@@ -232,20 +231,18 @@ private:
         return times;
     }
 
-    Index add(Node node, NodeMotion motion) {
+    Index add(Node node, Motion<Vec3> translation, Motion<Quat> rotation, Motion<Vec3> scale) {
         const auto index = static_cast<Index>(character_.nodes.size());
-        node.local = {motion.translation.stored, motion.rotation.stored, motion.scale.stored};
+        node.local = {translation.stored, rotation.stored, scale.stored};
         character_.nodes.push_back(std::move(node));
         const auto track_in = [&](Index clip) -> NodeTrack& {
             std::vector<NodeTrack>& tracks = character_.clips[clip].node_tracks;
             if (tracks.empty() || tracks.back().node != index) tracks.push_back({index});
             return tracks.back();
         };
-        for (auto& [clip, keys] : motion.translation.by_clip)
-            track_in(clip).translation = std::move(keys);
-        for (auto& [clip, keys] : motion.rotation.by_clip)
-            track_in(clip).rotation = std::move(keys);
-        for (auto& [clip, keys] : motion.scale.by_clip) track_in(clip).scale = std::move(keys);
+        for (auto& [clip, keys] : translation.by_clip) track_in(clip).translation = std::move(keys);
+        for (auto& [clip, keys] : rotation.by_clip) track_in(clip).rotation = std::move(keys);
+        for (auto& [clip, keys] : scale.by_clip) track_in(clip).scale = std::move(keys);
         return index;
     }
 

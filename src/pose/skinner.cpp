@@ -18,6 +18,7 @@ std::vector<Mat4> skinning_matrices(const Skin& skin, std::span<const Mat4> worl
 
 Skinner::Skinner(const Skin& skin, std::span<const Mat4> world, const Mat4& node_world)
     : skin_(skin), node_world_(node_world), matrices_(skinning_matrices(skin, world)) {
+    for (const Mat4& matrix : matrices_) normal_matrices_.push_back(normal_matrix(Mat3(matrix)));
     if (skin.method == SkinningMethod::linear) return;
     for (const Mat4& matrix : matrices_) {
         const Quat turn = nearest_rotation(Mat3(matrix));
@@ -35,6 +36,18 @@ Mat4 Skinner::matrix_of(std::size_t point) const {
     if (skin_.method == SkinningMethod::dual_quaternion) return blend_dual(influences, total);
     const double share = skin_.dual_quaternion_share[point];
     return blend_linear(influences, total) * (1 - share) + blend_dual(influences, total) * share;
+}
+
+// A linear blend flattens where joints twist against each other, and then its inverse transpose
+// sends every normal along the axis. So each joint turns the normal, and those results blend.
+Mat3 Skinner::normal_matrix_of(std::size_t point) const {
+    const std::span<const Influence> influences = skin_.weights[point];
+    if (skin_.method != SkinningMethod::linear || total_weight(influences) <= negligible_weight) {
+        return normal_matrix(Mat3(matrix_of(point)));
+    }
+    Mat3 sum(0.0);
+    for (const auto& [joint, weight] : influences) sum += normal_matrices_[joint] * weight;
+    return sum;
 }
 
 Mat4 Skinner::blend_linear(std::span<const Influence> influences, double total) const {

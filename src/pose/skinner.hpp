@@ -16,6 +16,9 @@ public:
     /// From the mesh's space to the world.
     [[nodiscard]] Mat4 matrix_of(std::size_t point) const;
 
+    /// What turns the point's normals, but for their length.
+    [[nodiscard]] Mat3 normal_matrix_of(std::size_t point) const;
+
 private:
     /// A dual quaternion holds only a rigid motion, so what is left over is applied before it.
     struct SplitMatrix {
@@ -30,6 +33,7 @@ private:
     const Skin& skin_;
     Mat4 node_world_;
     std::vector<Mat4> matrices_;
+    std::vector<Mat3> normal_matrices_;
     std::vector<SplitMatrix> split_;
 };
 

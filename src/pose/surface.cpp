@@ -70,7 +70,9 @@ Surface pose_surface(const Character& character, const Instance& instance, const
         const Mat4 matrix = skinner ? skinner->matrix_of(point) : world[instance.node];
         surface.points[point] = transform_point(matrix, surface.points[point]);
         if (is_mirrored(matrix)) ++mirrored_points;
-        if (with_normals) normal_matrices.push_back(normal_matrix(Mat3(matrix)));
+        if (!with_normals) continue;
+        normal_matrices.push_back(skinner ? skinner->normal_matrix_of(point)
+                                          : normal_matrix(Mat3(matrix)));
     }
     surface.mirrored = 2 * mirrored_points > mesh.points.size();
 

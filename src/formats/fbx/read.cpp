@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "edit/posed_normals.hpp"
 #include "edit/space.hpp"
 #include "formats/fbx/animated.hpp"
 #include "formats/fbx/deformers.hpp"
@@ -185,6 +186,10 @@ Character read(Input& input) {
 
     Character character = SceneReader(graph, settings, input).read();
     convert_space(character, settings);
+    validate(character);
+    input.report().note("posed-normals",
+                        "took the normals of a mesh that was saved posed back to its bind pose",
+                        unpose_normals(character));
     return character;
 }
 
