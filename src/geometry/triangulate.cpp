@@ -53,7 +53,7 @@ std::vector<Triangle> triangulate(const Mesh& mesh) {
         } else if (points.size() == 4) {
             const Index from = quad_cut_start(mesh.points, points);
             add(from, from + 1, from + 2);
-            add(from, from + 2, (from + 3) % 4);
+            add(from + 2, (from + 3) % 4, from);
         } else {
             for (const auto& [a, b, c] : clip_ears(flatten(mesh.points, points))) add(a, b, c);
         }
