@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "formats/gltf/container.hpp"
+#include "formats/gltf/json.hpp"
+#include "formats/input.hpp"
+
+namespace sinew::gltf {
+
+/// A file being read: its JSON, and its buffers, which are loaded when they are first needed.
+class Document {
+public:
+    explicit Document(Input& input);
+
+    [[nodiscard]] const Json& root() const { return root_; }
+    Input& input() { return input_; }
+    Report& report() { return input_.report(); }
+    Budget& budget() { return input_.budget(); }
+
+    /// The item of the top-level array `list` whose index `reference` holds.
+    [[nodiscard]] Json follow(const Json& reference, std::string_view list) const;
+
+    /// The bytes, decompressed, of the buffer view whose index `reference` holds.
+    ByteView view(const Json& reference);
+
+    /// A copy of a name. Many things can share one, so the budget pays for it.
+    std::string name(const Json& text);
+
+private:
+    ByteView buffer(const Json& reference);
+    Bytes load(const Json& uri);
+    ByteView slice(const Json& range);
+
+    Input& input_;
+    Container container_;
+    Json root_;
+    std::map<std::size_t, Bytes> buffers_;
+    std::map<std::size_t, Bytes> decompressed_views_;
+};
+
+/// The content of a `data:` URI, or nothing for a URI that names a file.
+std::optional<Bytes> embedded_data(const Json& uri);
+
+}  // namespace sinew::gltf

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "formats/input.hpp"
+#include "formats/output.hpp"
+
+/// glTF 2.0, as text (`.gltf`) and in its binary container (`.glb`). See docs/gltf.md.
+namespace sinew::gltf {
+
+bool recognises(ByteView bytes);
+
+Character read(Input& input);
+
+/// Writes a `.gltf`, with a `.bin` and the images beside it.
+void write_text(const Character& character, Output& output);
+
+/// Writes one `.glb` that holds everything.
+void write_binary(const Character& character, Output& output);
+
+}  // namespace sinew::gltf
