@@ -1,0 +1,138 @@
+#include "formats/gltf/binding.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/math.hpp"
+#include "model/weight_rows.hpp"
+#include "sinew/pose/pose.hpp"
+
+namespace sinew::gltf {
+namespace {
+
+constexpr double tolerance = 1e-4;
+
+/// Makes positive weights whole multiples of 2^-24, which floats add exactly in any order.
+void round_to_one(std::vector<Influence>& row) {
+    constexpr double steps = 1U << 24U;
+    std::stable_sort(row.begin(), row.end(),
+                     [](const Influence& a, const Influence& b) { return a.weight > b.weight; });
+    const double total = total_weight(row);
+    for (Influence& influence : row) influence.weight = std::floor(influence.weight / total * steps);
+    const double spare = steps - total_weight(row);
+    for (std::size_t i = 0; i < row.size(); ++i) {
+        row[i].weight = (row[i].weight + (static_cast<double>(i) < spare ? 1 : 0)) / steps;
+    }
+    std::erase_if(row, [](const Influence& influence) { return influence.weight == 0; });
+}
+
+Rows<Influence> settle_weights(const Skin& skin, Report& report) {
+    Rows<Influence> settled;
+    std::vector<Influence> row;
+    std::size_t negative = 0;
+    for (std::size_t point = 0; point < skin.weights.size(); ++point) {
+        row.assign(skin.weights[point].begin(), skin.weights[point].end());
+        if (total_weight(row) <= negligible_weight) {
+            row = {{static_cast<Index>(skin.joints.size()), 1}};
+        }
+        negative += std::erase_if(row, [](const Influence& one) { return one.weight < 0; });
+        round_to_one(row);
+        settled.push_back(row);
+    }
+    report.warn("negative-weight", "negative weights, which glTF forbids, are left out", negative);
+    return settled;
+}
+
+bool is_similarity(const Mat4& matrix) {
+    const Mat3 linear(matrix);
+    const Mat3 squared = glm::transpose(linear) * linear;
+    return max_difference(Mat4(squared / squared[0][0]), Mat4(1.0)) < tolerance;
+}
+
+/// `loads` is the total weight on each of the `skinning` matrices.
+Mat4 choose_bake(std::span<const Mat4> skinning, std::span<const double> loads,
+                 const Mat4& node_world) {
+    double mirrored_lead = 0;
+    for (std::size_t i = 0; i < loads.size(); ++i) {
+        mirrored_lead += is_mirrored(skinning[i]) ? loads[i] : -loads[i];
+    }
+    const bool mirrored = mirrored_lead > 0;
+    const auto suits = [&](const Mat4& m) { return !is_singular(m) && is_mirrored(m) == mirrored; };
+
+    Mat4 typical(1.0);
+    double most = 0;
+    for (std::size_t i = 0; i < loads.size(); ++i) {
+        if (loads[i] <= most || !suits(skinning[i])) continue;
+        typical = skinning[i];
+        most = loads[i];
+    }
+    const double reach = tolerance * glm::length(typical[0]);
+    bool agree = true;
+    for (std::size_t i = 0; i < loads.size(); ++i) {
+        agree = agree && (loads[i] == 0 ||
+                          (max_difference(Mat4(Mat3(skinning[i])), Mat4(Mat3(typical))) <= reach &&
+                           glm::distance(skinning[i][3], typical[3]) <= 10 * tolerance));
+    }
+    const Mat4& bake = !agree && suits(node_world) ? node_world : typical;
+    // Rounding errors in the binds are no reason to touch every point.
+    return max_difference(bake, Mat4(1.0)) < tolerance ? Mat4(1.0) : bake;
+}
+
+/// Dual quaternions blend only the rigid part of each matrix. The rest is blended linearly about
+/// the mesh's origin, so the origin may move only if that rest is the same for all joints.
+Mat4 limit_for_dual_quaternions(const Mat4& bake, std::span<const Mat4> skinning,
+                                std::span<const double> loads, bool scales_vary) {
+    if (!is_similarity(bake)) return is_mirrored(bake) ? Mat4(Mat3(-1.0)) : Mat4(1.0);
+    const Mat4 undo = glm::inverse(bake);
+    bool rigid = !scales_vary;
+    for (std::size_t i = 0; i < loads.size(); ++i) {
+        const Mat4 motion = skinning[i] * undo;
+        rigid = rigid && (loads[i] == 0 || (is_similarity(motion) &&
+                                            std::abs(glm::determinant(motion) - 1) < tolerance));
+    }
+    return rigid ? bake : Mat4(Mat3(bake));
+}
+
+}  // namespace
+
+Binding bind(const Mesh& mesh, Index node, std::span<const Mat4> world, bool scales_vary,
+             Report& report) {
+    const Skin& skin = *mesh.skin;
+    Binding binding{settle_weights(skin, report)};
+
+    std::vector<Mat4> skinning = skinning_matrices(skin, world);
+    skinning.push_back(world[node]);
+    std::vector<double> loads(skinning.size());
+    for (const Index point : mesh.faces.items()) {
+        for (const auto& [joint, weight] : binding.weights[point]) loads[joint] += weight;
+    }
+    binding.uses_mesh_node = loads.back() > 0;
+    binding.bake = choose_bake(skinning, loads, world[node]);
+    if (skin.method != SkinningMethod::linear) {
+        binding.bake = limit_for_dual_quaternions(binding.bake, skinning, loads, scales_vary);
+    }
+    return binding;
+}
+
+bool scales_vary(const Character& character) {
+    for (const Clip& clip : character.clips) {
+        for (const NodeTrack& track : clip.node_tracks) {
+            const Vec3 stored = character.nodes[track.node].local.scale;
+            const auto any_far = [&](const std::vector<Vec3>& values, const Vec3& from) {
+                return std::any_of(values.begin(), values.end(), [&](const Vec3& value) {
+                    return glm::distance(value, from) > tolerance * glm::length(stored);
+                });
+            };
+            if (any_far(track.scale.values, stored) || any_far(track.scale.in_slopes, Vec3(0.0)) ||
+                any_far(track.scale.out_slopes, Vec3(0.0))) {
+                return true;
+            }
+        }
+    }
+    // Turning below an uneven scale stretches a joint as surely as scaling it does.
+    return !character.clips.empty() &&
+           std::any_of(character.nodes.begin(), character.nodes.end(),
+                       [](const Node& node) { return !is_similarity(node.local.matrix()); });
+}
+
+}  // namespace sinew::gltf

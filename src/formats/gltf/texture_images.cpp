@@ -1,0 +1,109 @@
+#include "formats/gltf/texture_images.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "io/bytes.hpp"
+#include "io/image.hpp"
+#include "model/messages.hpp"
+
+namespace sinew::gltf {
+namespace {
+
+constexpr std::size_t green = 1;
+constexpr std::size_t blue = 2;
+constexpr std::size_t alpha = 3;
+
+/// The channel into which a map of one value a pixel goes.
+std::optional<std::size_t> channel_of(TextureRole role) {
+    if (role == TextureRole::opacity) return alpha;
+    if (role == TextureRole::roughness) return green;
+    if (role == TextureRole::metallic) return blue;
+    return {};
+}
+
+/// Whether it is a PNG or JPEG that has its end marker. Decoding it to be sure would often take
+/// longer than all the rest of a conversion.
+bool can_go_as_it_is(const Image& image) {
+    const ImageFormat format = image_format(image.bytes);
+    if (format != ImageFormat::png && format != ImageFormat::jpeg) return false;
+    return as_text(image.bytes).rfind(format == ImageFormat::png ? "IEND" : "\xFF\xD9") !=
+           std::string_view::npos;
+}
+
+std::optional<Bitmap> try_decode(const Image& image, Report& report) {
+    std::string cause = "it is missing";
+    try {
+        if (!image.bytes.empty()) return decode_image(image.bytes);
+    } catch (const Error& error) {
+        cause = error.cause();
+    }
+    report.warn("skipped-image",
+                fmt::format("the image {} is left out: {}", in_quotes(image.name), cause));
+    return {};
+}
+
+bool has_alpha(const Bitmap& bitmap) {
+    for (std::size_t i = alpha; i < bitmap.rgba.size(); i += 4) {
+        if (bitmap.rgba[i] != 255) return true;
+    }
+    return false;
+}
+
+void multiply(std::uint8_t& value, unsigned factor) {
+    value = static_cast<std::uint8_t>((value * factor + 127) / 255);
+}
+
+/// A smaller map is stretched over the result.
+void multiply_into(Bitmap& result, const Bitmap& map, TextureRole role) {
+    const std::optional<std::size_t> channel = channel_of(role);
+    const bool from_alpha = role == TextureRole::opacity && has_alpha(map);
+    for (std::size_t y = 0; y < result.height; ++y) {
+        const std::size_t row = y * map.height / result.height * map.width;
+        for (std::size_t x = 0; x < result.width; ++x) {
+            const std::uint8_t* from = &map.rgba[4 * (row + x * map.width / result.width)];
+            std::uint8_t* to = &result.rgba[4 * (y * result.width + x)];
+            if (channel) {
+                multiply(to[*channel], from_alpha ? from[alpha] : (from[0] + from[1] + from[2]) / 3);
+            } else {
+                for (std::size_t c = 0; c < 4; ++c) multiply(to[c], from[c]);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+std::optional<Image> make_texture_image(std::span<const Image> images,
+                                        std::span<const Ingredient> ingredients, Report& report) {
+    const Image& first = images[ingredients[0].image];
+    const bool first_can_go = !channel_of(ingredients[0].role) && can_go_as_it_is(first);
+    if (ingredients.size() == 1 && first_can_go) return first;
+
+    std::vector<std::pair<Bitmap, Ingredient>> maps;
+    Bitmap result;
+    for (const Ingredient& ingredient : ingredients) {
+        // A colour map that is also the opacity map has its alpha in place already.
+        const bool repeats_alpha = ingredient.role == TextureRole::opacity && !maps.empty() &&
+                                   maps[0].second.image == ingredient.image &&
+                                   has_alpha(maps[0].first);
+        auto map = repeats_alpha ? std::nullopt : try_decode(images[ingredient.image], report);
+        if (!map) continue;
+        result.width = std::max(result.width, map->width);
+        result.height = std::max(result.height, map->height);
+        maps.emplace_back(std::move(*map), ingredient);
+    }
+    if (maps.empty()) return {};
+    if (maps.size() == 1 && maps[0].second == ingredients[0] && first_can_go) return first;
+
+    // Stretching a wide map and a tall one over each other must not ask for more than any image may.
+    if (result.width * result.height > Limits{}.image_pixels) {
+        result = {maps[0].first.width, maps[0].first.height, {}};
+    }
+    result.rgba.assign(4 * result.width * result.height, 255);
+    for (const auto& [map, ingredient] : maps) multiply_into(result, map, ingredient.role);
+    return Image{images[maps[0].second.image].name, encode_png(result)};
+}
+
+}  // namespace sinew::gltf

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "sinew/model/material.hpp"
+#include "sinew/model/report.hpp"
+
+namespace sinew::gltf {
+
+/// One of the images that go into a glTF texture.
+struct Ingredient {
+    Index image = no_index;
+    TextureRole role = TextureRole::base_color;
+
+    auto operator<=>(const Ingredient&) const = default;
+};
+
+/// Makes a PNG or JPEG. An opacity, roughness or metallic map multiplies the one channel in which
+/// glTF looks for it, and any other map all four. Images that are missing or cannot be decoded are
+/// reported and passed over; the result is empty if none is left.
+std::optional<Image> make_texture_image(std::span<const Image> images,
+                                        std::span<const Ingredient> ingredients, Report& report);
+
+}  // namespace sinew::gltf

@@ -1,0 +1,228 @@
+#include <fmt/core.h>
+
+#include "edit/space.hpp"
+#include "formats/gltf/write.hpp"
+#include "model/math.hpp"
+#include "model/messages.hpp"
+#include "sinew/geometry/triangles.hpp"
+#include "sinew/pose/pose.hpp"
+
+namespace sinew::gltf {
+namespace {
+
+using nlohmann::json;
+
+/// 0xFFFF is not an index: it restarts a strip.
+constexpr Index most_short_index = 0xFFFE;
+
+template <class Set>
+void keep_names(const std::vector<Set>& sets, const char* key, json& mesh) {
+    const auto has_name = [](const Set& set) { return !set.name.empty(); };
+    if (std::none_of(sets.begin(), sets.end(), has_name)) return;
+    for (const Set& set : sets) mesh["extras"]["sinew"][key].push_back(set.name);
+}
+
+/// All of a mesh's primitives share one list of vertices, which keeps the points in their order.
+class MeshWriter {
+public:
+    MeshWriter(const Mesh& mesh, Asset& asset, Report& report)
+        : mesh_(mesh), asset_(asset), report_(report), vertices_(split_at_seams(mesh)) {
+        for (const Index corner : vertices_.first_corner) {
+            point_of_.push_back(mesh.faces.items()[corner]);
+        }
+    }
+
+    Index write(const std::optional<Binding>& binding, std::span<const std::size_t> uv_sets_needed) {
+        add_surface();
+        if (binding) add_weights(*binding);
+        add_morphs();
+        keep_names(mesh_.uv_sets, "uv_sets", json_);
+        keep_names(mesh_.color_sets, "color_sets", json_);
+
+        std::map<Index, std::vector<Index>> indices_of_material;
+        for (const Triangle& triangle : triangulate(mesh_)) {
+            std::vector<Index>& indices = indices_of_material[mesh_.material_of(triangle.face)];
+            for (const Index corner : triangle.corners) {
+                indices.push_back(vertices_.of_corner[corner]);
+            }
+        }
+        for (const auto& [material, indices] : indices_of_material) {
+            if (material != no_index) supply_uv_sets(uv_sets_needed[material]);
+        }
+        for (const auto& [material, indices] : indices_of_material) add_primitive(material, indices);
+        return asset_.add("meshes", std::move(json_));
+    }
+
+private:
+    /// `value_at(corner)` is a GLM vector of floats.
+    template <class Getter>
+    void add_attribute(const std::string& name, const Getter& value_at, Use use = Use::attribute) {
+        constexpr int width = decltype(value_at(0))::length();
+        std::vector<float> numbers;
+        numbers.reserve(width * point_of_.size());
+        for (const Index corner : vertices_.first_corner) {
+            const auto value = value_at(corner);
+            for (int i = 0; i < width; ++i) numbers.push_back(value[i]);
+        }
+        attributes_[name] = asset_.add_floats(numbers, width, use);
+    }
+
+    void add_surface() {
+        const auto position = [&](Index c) { return Vec3f(mesh_.points[mesh_.faces.items()[c]]); };
+        add_attribute("POSITION", position, Use::position);
+        if (!mesh_.normals.empty()) {
+            add_attribute("NORMAL", [&](Index c) { return unit_or(mesh_.normals[c], {0, 1, 0}); });
+        }
+        if (!mesh_.normals.empty() && !mesh_.tangents.empty()) {
+            add_attribute("TANGENT", [&](Index c) {
+                const Vec4f tangent = mesh_.tangents[c];
+                return Vec4f(unit_or(Vec3f(tangent), {1, 0, 0}), tangent.w < 0 ? -1 : 1);
+            });
+        }
+        for (std::size_t set = 0; set < mesh_.uv_sets.size(); ++set) {
+            add_attribute(fmt::format("TEXCOORD_{}", set),
+                          [&](Index c) { return flip_v(mesh_.uv_sets[set].uvs[c]); });
+        }
+        std::size_t clamped = 0;
+        for (std::size_t set = 0; set < mesh_.color_sets.size(); ++set) {
+            add_attribute(fmt::format("COLOR_{}", set), [&](Index c) {
+                const Vec4f color = glm::clamp(mesh_.color_sets[set].colors[c], 0.0F, 1.0F);
+                clamped += color != mesh_.color_sets[set].colors[c] ? 1 : 0;
+                return color;
+            });
+        }
+        report_.note("clamped-color", "vertex colours are clamped to between 0 and 1", clamped);
+    }
+
+    /// Every set that a texture names must be there. In the model the first stands in for it.
+    void supply_uv_sets(std::size_t count) {
+        if (count > 0 && !attributes_.contains("TEXCOORD_0")) {
+            add_attribute("TEXCOORD_0", [](Index) { return flip_v(Vec2f(0)); });
+        }
+        for (std::size_t set = 1; set < count; ++set) {
+            attributes_.emplace(fmt::format("TEXCOORD_{}", set), attributes_["TEXCOORD_0"]);
+        }
+    }
+
+    void add_weights(const Binding& binding) {
+        const Skin& skin = *mesh_.skin;
+        const std::size_t joint_count = skin.joints.size() + (binding.uses_mesh_node ? 1 : 0);
+        if (joint_count > 0x10000) {
+            throw Error(ErrorCode::mismatch,
+                        fmt::format("the mesh {} has {} joints, and glTF allows 65536",
+                                    in_quotes(mesh_.name), joint_count),
+                        "Split the mesh, or remove the joints that have no weight.");
+        }
+        std::size_t most = 0;
+        for (const Index point : point_of_) most = std::max(most, binding.weights[point].size());
+        for (std::size_t set = 0; 4 * set < most; ++set) {
+            add_weight_set(binding, set, joint_count > 0x100 ? Component::uint16 : Component::uint8);
+        }
+        if (most > 4) {
+            report_.warn("over-four-influences",
+                         "meshes have points with more than four influences; all are written, but "
+                         "many engines read only the largest four");
+        }
+        if (skin.method == SkinningMethod::blended) {
+            add_attribute(share_attribute, [&](Index c) {
+                return glm::vec<1, float>(skin.dual_quaternion_share[mesh_.faces.items()[c]]);
+            });
+        }
+    }
+
+    void add_weight_set(const Binding& binding, std::size_t set, Component joint_type) {
+        std::vector<Index> joints;
+        std::vector<float> weights;
+        for (const Index point : point_of_) {
+            const std::span<const Influence> row = binding.weights[point];
+            for (std::size_t i = 4 * set; i < 4 * set + 4; ++i) {
+                const Influence influence = i < row.size() ? row[i] : Influence{};
+                joints.push_back(influence.joint);
+                weights.push_back(static_cast<float>(influence.weight));
+            }
+        }
+        attributes_[fmt::format("JOINTS_{}", set)] =
+            asset_.add_integers(joints, 4, joint_type, Use::attribute);
+        attributes_[fmt::format("WEIGHTS_{}", set)] = asset_.add_floats(weights, 4, Use::attribute);
+    }
+
+    /// `offsets` has one for each of `points`, or none.
+    template <class Vector>
+    Index add_offsets(std::span<const Index> points, const std::vector<Vector>& offsets) {
+        std::vector<Index> moved;
+        std::vector<float> numbers;
+        for (std::size_t i = 0; i < offsets.size(); ++i) {
+            const Vec3f offset(offsets[i]);
+            if (offset == Vec3f(0)) continue;
+            const auto [from, to] = std::equal_range(point_of_.begin(), point_of_.end(), points[i]);
+            for (auto vertex = from; vertex != to; ++vertex) {
+                moved.push_back(static_cast<Index>(vertex - point_of_.begin()));
+                numbers.insert(numbers.end(), {offset.x, offset.y, offset.z});
+            }
+        }
+        return asset_.add_offsets(moved, numbers, point_of_.size());
+    }
+
+    [[nodiscard]] bool morphs_turn_normals() const {
+        for (const Morph& morph : mesh_.morphs) {
+            for (const MorphShape& shape : morph.shapes) {
+                if (!shape.normal_offsets.empty()) return !mesh_.normals.empty();
+            }
+        }
+        return false;
+    }
+
+    void add_morphs() {
+        // Engines expect every target of a mesh to have the same attributes.
+        const bool with_normals = morphs_turn_normals();
+        for (const Morph& morph : mesh_.morphs) {
+            for (const double weight : shape_weights(morph, morph.weight)) {
+                json_["weights"].push_back(weight);
+            }
+            for (const MorphShape& shape : morph.shapes) {
+                json target{{"POSITION", add_offsets(shape.points, shape.offsets)}};
+                if (with_normals) target["NORMAL"] = add_offsets(shape.points, shape.normal_offsets);
+                targets_.push_back(std::move(target));
+                json_["extras"]["targetNames"].push_back(
+                    &shape == &morph.shapes.back()
+                        ? morph.name
+                        : fmt::format("{}_{:g}", morph.name, 100 * shape.full_weight));
+            }
+            report_.note("in-betweens", "in-between shapes become morph targets of their own",
+                         morph.shapes.size() - 1);
+        }
+    }
+
+    void add_primitive(Index material, std::span<const Index> indices) {
+        const bool fits = *std::max_element(indices.begin(), indices.end()) <= most_short_index;
+        json primitive{{"attributes", attributes_}};
+        primitive["indices"] = asset_.add_integers(
+            indices, 1, fits ? Component::uint16 : Component::uint32, Use::indices);
+        if (material != no_index) primitive["material"] = material;
+        if (!targets_.empty()) primitive["targets"] = targets_;
+        json_["primitives"].push_back(std::move(primitive));
+    }
+
+    const Mesh& mesh_;
+    Asset& asset_;
+    Report& report_;
+    Vertices vertices_;
+    std::vector<Index> point_of_;  ///< For each vertex; ascending.
+    json json_ = named(mesh_.name);
+    std::map<std::string, Index> attributes_;
+    json targets_;
+};
+
+}  // namespace
+
+Index write_mesh(const Mesh& mesh, const std::optional<Binding>& binding,
+                 std::span<const std::size_t> uv_sets_needed, Asset& asset, Report& report) {
+    if (!binding || binding->bake == Mat4(1.0)) {
+        return MeshWriter(mesh, asset, report).write(binding, uv_sets_needed);
+    }
+    Mesh baked = mesh;
+    transform_mesh(baked, binding->bake);
+    return MeshWriter(baked, asset, report).write(binding, uv_sets_needed);
+}
+
+}  // namespace sinew::gltf
