@@ -18,6 +18,8 @@ set(below_formats model io pose geometry edit)
 set(for_a_format ${below_formats} formats)
 
 sinew_layer(formats/fbx USES ${for_a_format})
+sinew_layer(formats/gltf USES ${for_a_format}
+  LIBRARIES nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer draco::draco)
 sinew_layer(formats/obj USES ${for_a_format})
 
 sinew_layer(formats USES ${below_formats} formats/fbx formats/gltf formats/obj)

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "formats/fbx/fbx.hpp"
+#include "formats/gltf/gltf.hpp"
 #include "formats/obj/obj.hpp"
 #include "io/bytes.hpp"
 #include "model/messages.hpp"
@@ -15,6 +16,8 @@ namespace {
 // Formats with a signature come before those that are told by guessing.
 constexpr std::array formats{
     Format{"FBX", ".fbx", fbx::recognises, fbx::read, nullptr},
+    Format{"glTF", ".glb", gltf::recognises, gltf::read, gltf::write_binary},
+    Format{"glTF", ".gltf", gltf::recognises, gltf::read, gltf::write_text},
     Format{"OBJ", ".obj", obj::recognises, obj::read, obj::write},
 };
 

@@ -69,14 +69,7 @@ Bytes Document::load(const Json& uri) {
                     "Put it in the same folder as this file, or export a .glb.",
                     Place::at_item(uri.path()));
     }
-    // Any number of buffers can name one file, which earns its allowance only once.
-    const auto& earlier = input_.files_read();
-    if (std::find(earlier.begin(), earlier.end(), *found) == earlier.end()) {
-        return input_.read_linked(*found);
-    }
-    Bytes again = read_file(*found, input_.options().limits);
-    budget().spend(again.size(), 1, "buffers that share a file");
-    return again;
+    return input_.read_linked(*found);
 }
 
 std::optional<Bytes> embedded_data(const Json& uri) {
