@@ -18,7 +18,8 @@ void round_to_one(std::vector<Influence>& row) {
     std::stable_sort(row.begin(), row.end(),
                      [](const Influence& a, const Influence& b) { return a.weight > b.weight; });
     const double total = total_weight(row);
-    for (Influence& influence : row) influence.weight = std::floor(influence.weight / total * steps);
+    for (Influence& influence : row)
+        influence.weight = std::floor(influence.weight / total * steps);
     const double spare = steps - total_weight(row);
     for (std::size_t i = 0; i < row.size(); ++i) {
         row[i].weight = (row[i].weight + (static_cast<double>(i) < spare ? 1 : 0)) / steps;

@@ -34,9 +34,9 @@ std::size_t read_header(ByteView bytes) {
     }
     const auto length = reader.read<std::uint32_t>("the file's length");
     if (length > bytes.size()) {
-        throw damaged(fmt::format("the file is cut short: it has {} of its {} bytes", bytes.size(),
-                                  length),
-                      Place::at_byte(bytes.size()));
+        throw damaged(
+            fmt::format("the file is cut short: it has {} of its {} bytes", bytes.size(), length),
+            Place::at_byte(bytes.size()));
     }
     return length;
 }

@@ -43,9 +43,9 @@ Bytes decode_meshopt(const Json& extension, ByteView packed, Budget& budget) {
     const bool vertices = mode == "ATTRIBUTES";
     const bool triangles = mode == "TRIANGLES";
     if (!vertices && !triangles && mode != "INDICES") extension["mode"].fail_unknown();
-    require_shape(vertices ? stride > 0 && stride <= 256 && stride % 4 == 0
-                           : stride == 2 || stride == 4,
-                  extension);
+    require_shape(
+        vertices ? stride > 0 && stride <= 256 && stride % 4 == 0 : stride == 2 || stride == 4,
+        extension);
     require_shape(count > 0 && (!triangles || count % 3 == 0), extension);
 
     budget.spend(count, stride, "meshopt data");

@@ -17,7 +17,9 @@ struct Timeline {
     std::vector<std::size_t> sources;  ///< For each time, the key's place in the file.
 
     /// A cubic key is stored as its in slope, its value and its out slope.
-    [[nodiscard]] std::size_t parts() const { return interpolation == Interpolation::cubic ? 3 : 1; }
+    [[nodiscard]] std::size_t parts() const {
+        return interpolation == Interpolation::cubic ? 3 : 1;
+    }
 };
 
 Timeline read_timeline(Document& document, const Json& sampler) {
@@ -121,7 +123,9 @@ double estimate_rate(std::vector<double> gaps) {
         return whole ? std::round(rate) : std::round(rate * 1000) / 1000;
     }
     for (const double common : {30.0, 24.0, 25.0, 60.0, 50.0}) {
-        const auto fits = [&](double gap) { return std::abs(std::remainder(gap * common, 1)) < 0.02; };
+        const auto fits = [&](double gap) {
+            return std::abs(std::remainder(gap * common, 1)) < 0.02;
+        };
         if (std::all_of(gaps.begin(), gaps.end(), fits)) return common;
     }
     return usual_rate;
@@ -160,8 +164,9 @@ private:
         }
 
         const std::string_view path = target["path"].text();
-        const NodeLink link =
-            target["node"] ? links_[target["node"].index_in(document_.root()["nodes"])] : NodeLink{};
+        const NodeLink link = target["node"]
+                                  ? links_[target["node"].index_in(document_.root()["nodes"])]
+                                  : NodeLink{};
         const bool has_node = link.node != no_index;
         if (has_node && path == "translation") {
             set(track_of(link).translation, read_vectors(document_, sampler, line));

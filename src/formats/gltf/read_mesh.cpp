@@ -115,8 +115,9 @@ private:
             number = 0;
             ++count;
         }
-        document_.report().warn(
-            "not-a-number", "numbers in normals, UVs or colours that are not finite become 0", count);
+        document_.report().warn("not-a-number",
+                                "numbers in normals, UVs or colours that are not finite become 0",
+                                count);
     }
 
     Document& document_;
@@ -161,7 +162,8 @@ void read_weights(Document& document, std::span<const Block> blocks, Skin skin, 
     std::vector<PointWeight> weights;
     for (const Block& block : blocks) add_weights(document, block, skin.joints.size(), weights);
     if (weights.empty()) {
-        document.report().warn("skin-without-weights", "a skin whose mesh has no weights is ignored");
+        document.report().warn("skin-without-weights",
+                               "a skin whose mesh has no weights is ignored");
         return;
     }
     skin.weights = gather_weights(weights, mesh.points.size());
@@ -172,7 +174,8 @@ void read_weights(Document& document, std::span<const Block> blocks, Skin skin, 
             const Elements shares = primitive.read(share_attribute, 1);
             require_finite(shares, primitive.accessor(share_attribute));
             for (std::size_t i = 0; i < shares.size(); ++i) {
-                skin.dual_quaternion_share[first_point + i] = std::clamp(shares.numbers[i], 0.0, 1.0);
+                skin.dual_quaternion_share[first_point + i] =
+                    std::clamp(shares.numbers[i], 0.0, 1.0);
             }
         }
     }

@@ -160,7 +160,8 @@ void read_instances(Document& document, std::span<NodeLink> links, Character& ch
         if (links[i].in_scene) {
             users[reference.index_in(meshes)].push_back(i);
         } else {
-            document.report().note("other-scene", "meshes outside the default scene are not placed");
+            document.report().note("other-scene",
+                                   "meshes outside the default scene are not placed");
         }
     }
 
@@ -172,8 +173,8 @@ void read_instances(Document& document, std::span<NodeLink> links, Character& ch
         std::map<std::size_t, Index> mesh_with_skin;
         for (const Index user : users[source]) {
             const Json node = nodes.item(user);
-            Index& mesh = mesh_with_skin.try_emplace(node["skin"].whole(SIZE_MAX), no_index)
-                              .first->second;
+            Index& mesh =
+                mesh_with_skin.try_emplace(node["skin"].whole(SIZE_MAX), no_index).first->second;
             if (mesh == no_index || !character.meshes[mesh].morphs.empty()) {
                 mesh = static_cast<Index>(character.meshes.size());
                 character.meshes.push_back(read_mesh_of_node(document, node, links));

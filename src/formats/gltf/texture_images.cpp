@@ -65,7 +65,8 @@ void multiply_into(Bitmap& result, const Bitmap& map, TextureRole role) {
             const std::uint8_t* from = &map.rgba[4 * (row + x * map.width / result.width)];
             std::uint8_t* to = &result.rgba[4 * (y * result.width + x)];
             if (channel) {
-                multiply(to[*channel], from_alpha ? from[alpha] : (from[0] + from[1] + from[2]) / 3);
+                multiply(to[*channel],
+                         from_alpha ? from[alpha] : (from[0] + from[1] + from[2]) / 3);
             } else {
                 for (std::size_t c = 0; c < 4; ++c) multiply(to[c], from[c]);
             }
@@ -97,7 +98,8 @@ std::optional<Image> make_texture_image(std::span<const Image> images,
     if (maps.empty()) return {};
     if (maps.size() == 1 && maps[0].second == ingredients[0] && first_can_go) return first;
 
-    // Stretching a wide map and a tall one over each other must not ask for more than any image may.
+    // Stretching a wide map and a tall one over each other must not ask for more than any image
+    // may.
     if (result.width * result.height > Limits{}.image_pixels) {
         result = {maps[0].first.width, maps[0].first.height, {}};
     }

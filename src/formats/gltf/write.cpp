@@ -72,17 +72,18 @@ void write_nodes(const Arrangement& arrangement, Asset& asset) {
     for (const Placement& placement : arrangement.placements) {
         for (const Joint& joint : placement.joints) is_joint[joint.node] = true;
     }
-    for (Index i = 0; i < nodes.size(); ++i) asset.add("nodes", describe_node(nodes[i], is_joint[i]));
+    for (Index i = 0; i < nodes.size(); ++i)
+        asset.add("nodes", describe_node(nodes[i], is_joint[i]));
     json scene;
     for (Index i = 0; i < nodes.size(); ++i) {
         const Index parent = nodes[i].parent;
-        (parent == no_index ? scene["nodes"] : asset.root["nodes"][parent]["children"]).push_back(i);
+        (parent == no_index ? scene["nodes"] : asset.root["nodes"][parent]["children"])
+            .push_back(i);
     }
     asset.root["scene"] = asset.add("scenes", std::move(scene));
 }
 
-void fill_asset(const Character& character, const ImageStore& store, Asset& asset,
-                     Report& report) {
+void fill_asset(const Character& character, const ImageStore& store, Asset& asset, Report& report) {
     asset.root["asset"] = {{"version", "2.0"}, {"generator", "Sinew " SINEW_VERSION}};
     Arrangement arrangement = arrange(character, report);
     const auto uv_sets_needed = write_materials(character, store, asset, report);
@@ -134,7 +135,8 @@ void write_binary(const Character& character, Output& output) {
     Asset asset;
     const ImageStore inside = [&](const Image& image) {
         json out = named(without_folders(image.name));
-        out["mimeType"] = image_format(image.bytes) == ImageFormat::png ? "image/png" : "image/jpeg";
+        out["mimeType"] =
+            image_format(image.bytes) == ImageFormat::png ? "image/png" : "image/jpeg";
         out["bufferView"] = asset.add_view(image.bytes);
         return out;
     };

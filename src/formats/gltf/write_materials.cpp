@@ -14,7 +14,8 @@ bool lie_alike(const Texture& a, const Texture& b) {
 
 class MaterialWriter {
 public:
-    MaterialWriter(const Character& character, const ImageStore& store, Asset& asset, Report& report)
+    MaterialWriter(const Character& character, const ImageStore& store, Asset& asset,
+                   Report& report)
         : images_(character.images), store_(store), asset_(asset), report_(report) {
         for (const Mesh& mesh : character.meshes) {
             most_uv_sets_ = std::max(most_uv_sets_, mesh.uv_sets.size());
@@ -64,8 +65,8 @@ private:
     }
 
     /// Sets `owner[key]` to one texture made of those of the material that have one of `roles`.
-    void add_texture(const Material& material, std::initializer_list<TextureRole> roles, json& owner,
-                     const char* key) {
+    void add_texture(const Material& material, std::initializer_list<TextureRole> roles,
+                     json& owner, const char* key) {
         const Texture* lead = nullptr;
         std::vector<Ingredient> ingredients;
         for (const TextureRole role : roles) {

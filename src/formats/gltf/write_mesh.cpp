@@ -32,7 +32,8 @@ public:
         }
     }
 
-    Index write(const std::optional<Binding>& binding, std::span<const std::size_t> uv_sets_needed) {
+    Index write(const std::optional<Binding>& binding,
+                std::span<const std::size_t> uv_sets_needed) {
         add_surface();
         if (binding) add_weights(*binding);
         add_morphs();
@@ -49,7 +50,8 @@ public:
         for (const auto& [material, indices] : indices_of_material) {
             if (material != no_index) supply_uv_sets(uv_sets_needed[material]);
         }
-        for (const auto& [material, indices] : indices_of_material) add_primitive(material, indices);
+        for (const auto& [material, indices] : indices_of_material)
+            add_primitive(material, indices);
         return asset_.add("meshes", std::move(json_));
     }
 
@@ -116,7 +118,8 @@ private:
         std::size_t most = 0;
         for (const Index point : point_of_) most = std::max(most, binding.weights[point].size());
         for (std::size_t set = 0; 4 * set < most; ++set) {
-            add_weight_set(binding, set, joint_count > 0x100 ? Component::uint16 : Component::uint8);
+            add_weight_set(binding, set,
+                           joint_count > 0x100 ? Component::uint16 : Component::uint8);
         }
         if (most > 4) {
             report_.warn("over-four-influences",
@@ -181,7 +184,8 @@ private:
             }
             for (const MorphShape& shape : morph.shapes) {
                 json target{{"POSITION", add_offsets(shape.points, shape.offsets)}};
-                if (with_normals) target["NORMAL"] = add_offsets(shape.points, shape.normal_offsets);
+                if (with_normals)
+                    target["NORMAL"] = add_offsets(shape.points, shape.normal_offsets);
                 targets_.push_back(std::move(target));
                 json_["extras"]["targetNames"].push_back(
                     &shape == &morph.shapes.back()

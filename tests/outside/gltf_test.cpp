@@ -1,0 +1,139 @@
+#include <map>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "io/image.hpp"
+#include "model/messages.hpp"
+#include "support/support.hpp"
+
+namespace sinew::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What other people's programs make of the glTF that Sinew writes.
+class GltfOutside : public FileTest {
+protected:
+    void SetUp() override {
+        if (!fs::exists(project_file("node_modules/gltf-validator")) ||
+            run_program({"node", "--version"}).status != 0) {
+            GTEST_SKIP() << "needs node, and `npm ci` at the project's root";
+        }
+    }
+
+    static std::string run_script(const std::string& name, std::vector<std::string> words) {
+        words.insert(words.begin(), {"node", path_text(project_file("tests/outside/" + name))});
+        const Outcome outcome = run_program(words);
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        return outcome.out;
+    }
+
+    std::string validate_folder() { return run_script("validate.mjs", {path_text(folder.path())}); }
+};
+
+/// Mirrored and moved, with a node that is a joint twice, a point with no weight and in-betweens.
+Character awkward_arm() {
+    Character arm = bending_arm();
+    arm.nodes[0].local = {{1, 2, 3}, turn(40, {0, 1, 0}), {-2, 2, 2}};
+    arm.nodes[2].local.translation = {0, 0, -4};
+    Mesh& mesh = arm.meshes[0];
+    Skin& skin = *mesh.skin;
+    skin.joints.push_back({1, Transform{{0, 1, 0}}.matrix(), 2});
+    skin.weights[0][0].weight = 0;
+    skin.weights[1][0] = {2, 3};
+    mesh.morphs = {{"bulge", 0, {{0.5, {1}, {{0, 0, 1}}}, {1, {1}, {{0, 1, 0}}, {{1, 0, 0}}}}},
+                   {"nothing", 0, {{}}}};
+    arm.clips[0].morph_tracks = {{0, 0, {Interpolation::cubic, {0, 1}, {0, 1}, {0, 0}, {0, 0}}}};
+    return arm;
+}
+
+Character out_of_range_materials() {
+    Character arm = bending_arm();
+    arm.images = {{"a b.png", encode_png({1, 1, {1, 2, 3, 4}})}, {"junk.png", {1, 2, 3}}, {"gone"}};
+    Material material{"loud", Vec4f(2), -1, 3, {5, 1, -1}, AlphaMode::mask, -1, true, true};
+    material.textures = {
+        {.role = TextureRole::base_color, .image = 0, .uv_set = 7},
+        {.role = TextureRole::occlusion, .image = 0, .strength = 2, .uv_rotation = 1},
+        {TextureRole::normal, 0},
+        {TextureRole::metallic, 1},
+        {TextureRole::emissive, 2}};
+    arm.materials = {material};
+    Mesh& mesh = arm.meshes[0];
+    mesh.face_materials = {0, no_index};
+    mesh.uv_sets.clear();
+    mesh.tangents.assign(8, Vec4f(0));
+    mesh.color_sets = {{"hot", std::vector(8, Vec4f(3))}};
+    return arm;
+}
+
+std::map<std::string, Character> unusual_characters() {
+    std::map<std::string, Character> all{
+        {"empty", {}}, {"awkward", awkward_arm()}, {"materials", out_of_range_materials()}};
+    const auto arm = [&](const char* name) -> Character& { return all[name] = awkward_arm(); };
+    all["only clips"].clips = {{"still", 30, 2}, {"instant", 30, 0}};
+    arm("unplaced").instances.clear();
+    arm("placed thrice").instances = {{2, 0}, {2, 0, false}, {1, 0}};
+    arm("flat").nodes[0].local.scale = Vec3(0.0);
+
+    Mesh& faceless = arm("no faces").meshes[0];
+    faceless.faces = {};
+    faceless.normals.clear();
+    faceless.uv_sets.clear();
+
+    Skin& skin = *arm("many weights").meshes[0].skin;
+    skin = {"", SkinningMethod::blended, std::vector(300, skin.joints[0]), {}, std::vector(6, 0.5)};
+    std::vector<Influence> row;
+    for (Index i = 0; i < 300; i += 23) row.push_back({i, 1.0 / (i + 1) - 0.005});
+    for (int point = 0; point < 6; ++point) skin.weights.push_back(row);
+
+    Clip& clip = arm("long").clips[0];
+    clip.duration = 100001;
+    clip.node_tracks[0].scale = {
+        Interpolation::step, {-1, 1e5, 1e5 + 1e-3, 1e5 + 2e-3}, std::vector(4, Vec3(1.0))};
+    clip.node_tracks[0].translation = {
+        Interpolation::cubic, {1}, {Vec3(1.0)}, {Vec3(1.0)}, {Vec3(1.0)}};
+    return all;
+}
+
+TEST_F(GltfOutside, TheValidatorFindsAnErrorWhereThereIsOne) {
+    put("bad.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 1}]})");
+    EXPECT_TRUE(contains(validate_folder(), "UNRESOLVED_REFERENCE"));
+}
+
+TEST_F(GltfOutside, TheValidatorAcceptsUnusualCharacters) {
+    const auto characters = unusual_characters();
+    for (const auto& [name, character] : characters) {
+        write_character(character, path(name + ".glb"), report);
+        write_character(character, path(name + ".gltf"), report);
+    }
+    EXPECT_EQ(validate_folder(), fmt::format("{} checked\n", 2 * characters.size()));
+}
+
+TEST_F(GltfOutside, TheValidatorAcceptsEveryCorpusFile) {
+    SKIP_WITHOUT_CORPUS();
+    std::size_t count = 0;
+    for (const fs::path& file : fs::recursive_directory_iterator(corpus_file(""))) {
+        const std::string type = extension_of(file);
+        if (type != ".fbx" && type != ".glb" && type != ".gltf" && type != ".obj") continue;
+        const std::string name = fmt::format("{} {}.glb", count++, path_text(file.filename()));
+        EXPECT_NO_THROW(write_character(read_character(file, report), path(name), report));
+    }
+    EXPECT_GT(count, 0U);
+    EXPECT_EQ(validate_folder(), fmt::format("{} checked\n", count));
+}
+
+TEST_F(GltfOutside, ThreeJsPlaysWhatWeWrite) {
+    const Character arm = awkward_arm();
+    write_character(arm, path("arm.glb"), report);
+    for (const double time : {0.3, 0.8}) {
+        std::istringstream lines(
+            run_script("three_points.mjs", {path_text(path("arm.glb")), std::to_string(time)}));
+        std::vector<Vec3> points;
+        for (Vec3 point; lines >> point.x >> point.y >> point.z;) points.push_back(point);
+        EXPECT_TRUE(near(points, posed_points(arm, 0, time), 1e-5)) << time;
+    }
+}
+
+}  // namespace
+}  // namespace sinew::test
