@@ -199,7 +199,7 @@ TEST_F(GltfRead, PlaysStepAndCubicKeysAtTheirOwnTimes) {
     EXPECT_EQ(character.clips[0].duration, 2);
     EXPECT_TRUE(near(posed_points(character, 0, 1.9)[0], {1, 0, 0}));
     // Halfway: (0 + 2) / 2 + 2 seconds * (4 - 0) / 8.
-    EXPECT_TRUE(near(posed_points(character, 0, 1)[0], {2, 0, 0}));
+    EXPECT_TRUE(near(posed_points(character, 1, 1)[0], {2, 0, 0}));
 }
 
 TEST_F(GltfRead, SortsKeysKeepsJumpsAndNormalisesRotations) {

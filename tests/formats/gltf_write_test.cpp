@@ -59,6 +59,14 @@ TEST_F(GltfWrite, MovesAnUnusedMeshNodeToTheRootAndItsPointsIntoTheWorld) {
     EXPECT_EQ(root["accessors"][0]["min"], json({0, 5, 0}));
 }
 
+TEST_F(GltfWrite, PlacesAPosedSkinByItsNodeUnlessThatIsInOtherUnits) {
+    arm.nodes[1].local.rotation = turn(45, {0, 0, 1});
+    arm.nodes[2].local.translation = {0, 5, 0};
+    EXPECT_TRUE(near(write().meshes[0].points[1], {1, 5, 0}));
+    arm.nodes[2].local.scale = Vec3(0.01);
+    EXPECT_TRUE(near(write().meshes[0].points[1], {1, 0, 0}));
+}
+
 TEST_F(GltfWrite, BindsPointsWithNoWeightToTheMeshNodeUnderACommonRoot) {
     set_weights({});
     arm.nodes[2].local.translation = {0, 0, 3};

@@ -74,7 +74,10 @@ Mat4 choose_bake(std::span<const Mat4> skinning, std::span<const double> loads,
                           (max_difference(Mat4(Mat3(skinning[i])), Mat4(Mat3(typical))) <= reach &&
                            glm::distance(skinning[i][3], typical[3]) <= 10 * tolerance));
     }
-    const Mat4& bake = !agree && suits(node_world) ? node_world : typical;
+    // A source may ignore the node of a skinned mesh, and leave it in other units than the binds.
+    const double volume_ratio = glm::determinant(node_world) / glm::determinant(typical);
+    const bool node_fits = suits(node_world) && volume_ratio > 0.1 && volume_ratio < 10;
+    const Mat4& bake = !agree && node_fits ? node_world : typical;
     // Rounding errors in the binds are no reason to touch every point.
     return max_difference(bake, Mat4(1.0)) < tolerance ? Mat4(1.0) : bake;
 }
