@@ -128,7 +128,8 @@ private:
         }
         if (skin.method == SkinningMethod::blended) {
             add_attribute(share_attribute, [&](Index c) {
-                return glm::vec<1, float>(skin.dual_quaternion_share[mesh_.faces.items()[c]]);
+                const double share = skin.dual_quaternion_share[mesh_.faces.items()[c]];
+                return glm::vec<1, float>(static_cast<float>(share));
             });
         }
     }
