@@ -116,8 +116,14 @@ TEST_F(GltfOutside, TheValidatorAcceptsEveryCorpusFile) {
     for (const fs::path& file : fs::recursive_directory_iterator(corpus_file(""))) {
         const std::string type = extension_of(file);
         if (type != ".fbx" && type != ".glb" && type != ".gltf" && type != ".obj") continue;
-        const std::string name = fmt::format("{} {}.glb", count++, path_text(file.filename()));
-        EXPECT_NO_THROW(write_character(read_character(file, report), path(name), report));
+        try {
+            const std::string name = fmt::format("{} {}.glb", count, path_text(file.filename()));
+            write_character(read_character(file, report), path(name), report);
+            ++count;
+        } catch (const Error& error) {
+            // The corpus has FBX from before the versions that Sinew reads.
+            EXPECT_TRUE(contains(error.what(), "older than 6100"));
+        }
     }
     EXPECT_GT(count, 0U);
     EXPECT_EQ(validate_folder(), fmt::format("{} checked\n", count));
