@@ -5,6 +5,7 @@
 
 #include "geometry/normals.hpp"
 #include "model/math.hpp"
+#include "sinew/geometry/triangles.hpp"
 
 namespace sinew {
 namespace {
@@ -23,7 +24,8 @@ bool is_folded(const Mesh& mesh, std::span<const Triangle> triangles) {
 
 }  // namespace
 
-void split_folded_faces(Mesh& mesh, std::span<const Triangle> triangles) {
+void split_folded_faces(Mesh& mesh, const Mesh& rest) {
+const std::vector<Triangle> triangles = triangulate(rest);
     Mesh split{mesh.name};
     if (!mesh.uv_sets.empty()) split.uv_sets.push_back({mesh.uv_sets[0].name});
     std::vector<Index> points;
@@ -40,9 +42,8 @@ void split_folded_faces(Mesh& mesh, std::span<const Triangle> triangles) {
     std::vector<Index> corners;
     for (std::size_t face = 0; face < mesh.faces.size(); ++face) {
         corners.resize(mesh.faces[face].size());
-        const std::span<const Triangle> own = triangles.first(corners.size() - 2);
-        triangles = triangles.subspan(own.size());
-        if (is_folded(mesh, own)) {
+        const auto own = std::span(triangles).subspan(mesh.faces.start(face) - 2 * face, corners.size() - 2);
+        if (is_folded(mesh, own) && !is_folded(rest, own)) {
             for (const Triangle& triangle : own) add_face(triangle.corners);
         } else {
             std::iota(corners.begin(), corners.end(), mesh.faces.start(face));

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <span>
-
-#include "sinew/geometry/triangles.hpp"
+#include "sinew/model/mesh.hpp"
 
 namespace sinew {
 
-/// Replaces with its `triangles` each face in which two of them point apart. Such a polygon has no
-/// one surface, and another program would cut it another way and show another shape.
-/// Only the faces, the normals and the first UV set of `mesh` are kept.
-void split_folded_faces(Mesh& mesh, std::span<const Triangle> triangles);
+/// `mesh` is `rest` in a pose. Each face that the pose has folded, so that its triangles point
+/// apart, is replaced by them: another program would cut it another way and show another shape.
+/// Only the points, faces, normals and first UV set are kept.
+void split_folded_faces(Mesh& mesh, const Mesh& rest);
 
 }  // namespace sinew

@@ -75,8 +75,8 @@ Character snapshot(const Character& character, const Pose& pose) {
         Mesh mesh{source.name, std::move(surface.points), source.faces};
         mesh.normals = std::move(surface.normals);
         if (!source.uv_sets.empty()) mesh.uv_sets = {source.uv_sets[0]};
-        if (source.skin) split_folded_faces(mesh, triangulate(source));
-if (surface.mirrored) reverse_faces(mesh);
+        if (source.skin) split_folded_faces(mesh, source);
+        if (surface.mirrored) reverse_faces(mesh);
         if (mesh.normals.empty()) mesh.normals = flat_normals(mesh);
 
         const auto index = static_cast<Index>(still.meshes.size());
