@@ -25,7 +25,7 @@ bool is_folded(const Mesh& mesh, std::span<const Triangle> triangles) {
 }  // namespace
 
 void split_folded_faces(Mesh& mesh, const Mesh& rest) {
-const std::vector<Triangle> triangles = triangulate(rest);
+    const std::vector<Triangle> triangles = triangulate(rest);
     Mesh split{mesh.name};
     if (!mesh.uv_sets.empty()) split.uv_sets.push_back({mesh.uv_sets[0].name});
     std::vector<Index> points;
@@ -42,7 +42,8 @@ const std::vector<Triangle> triangles = triangulate(rest);
     std::vector<Index> corners;
     for (std::size_t face = 0; face < mesh.faces.size(); ++face) {
         corners.resize(mesh.faces[face].size());
-        const auto own = std::span(triangles).subspan(mesh.faces.start(face) - 2 * face, corners.size() - 2);
+        const auto own =
+            std::span(triangles).subspan(mesh.faces.start(face) - 2 * face, corners.size() - 2);
         if (is_folded(mesh, own) && !is_folded(rest, own)) {
             for (const Triangle& triangle : own) add_face(triangle.corners);
         } else {

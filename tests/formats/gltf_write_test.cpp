@@ -208,7 +208,7 @@ RC_GTEST_PROP(GltfTimes, AlwaysAscendFromZero, (const std::set<std::uint8_t>& ti
     times.reserve(ticks.size());
     for (const int tick : ticks) times.push_back(late ? 1e5 + tick * 1e-3 : tick * 1e-60);
     const std::vector<float> rounded = gltf::distinct_times(times);
-    RC_ASSERT(rounded.empty() || rounded[0] >= 0);
+    for (const float time : rounded) RC_ASSERT(time >= 0);
     RC_ASSERT(std::adjacent_find(rounded.begin(), rounded.end(), std::greater_equal{}) ==
               rounded.end());
 }
