@@ -77,6 +77,7 @@ BENCHMARK_CAPTURE(convert_tube, glb, "tube.glb")
     ->ArgNames({"points", "keys"})
     ->ArgsProduct({{10'000, 100'000, 1'000'000}, {2}})
     ->ArgsProduct({{200}, {1'000, 10'000, 100'000}})
+    ->MinTime(3)
     ->Unit(benchmark::kMillisecond);
 
 }  // namespace

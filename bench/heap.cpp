@@ -5,6 +5,10 @@
 #include <cstring>
 #include <new>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace {
 
 std::atomic<std::size_t> in_use;
@@ -41,6 +45,12 @@ namespace sinew::bench {
 
 HeapPeak::HeapPeak() : start_(in_use) {
     peak = start_;
+#ifdef __GLIBC__
+    // glibc reuses small blocks but gives large ones back, so only large inputs would pay for
+    // fresh pages on every run. Have it keep them all.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+#endif
 }
 
 double HeapPeak::megabytes() const {

@@ -29,3 +29,7 @@ foreach(source IN LISTS test_sources)
   endif()
   target_sources(${program} PRIVATE ${source})
 endforeach()
+
+add_test(NAME Install.BuildsAndRunsTheManualsExample
+  COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DBUILD_DIR=${PROJECT_BINARY_DIR}
+          -DGENERATOR=${CMAKE_GENERATOR} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/check.cmake)
