@@ -11,17 +11,19 @@ sinew_layer(io USES model
 sinew_layer(pose USES model)
 sinew_layer(geometry USES model LIBRARIES meshoptimizer::meshoptimizer)
 sinew_layer(edit USES model pose geometry)
+sinew_layer(weights USES model pose geometry)
 sinew_layer(render USES model LIBRARIES TBB::tbb)
 
 # A format may use these, and never another format.
-set(below_formats model io pose geometry edit)
+set(below_formats model io pose geometry edit weights)
 set(for_a_format ${below_formats} formats)
 
+sinew_layer(formats/book USES ${for_a_format} LIBRARIES meshoptimizer::meshoptimizer)
 sinew_layer(formats/fbx USES ${for_a_format})
 sinew_layer(formats/gltf USES ${for_a_format}
   LIBRARIES nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer draco::draco)
 sinew_layer(formats/obj USES ${for_a_format})
 
-sinew_layer(formats USES ${below_formats} formats/fbx formats/gltf formats/obj)
+sinew_layer(formats USES ${below_formats} formats/book formats/fbx formats/gltf formats/obj)
 sinew_layer(pipeline USES ${below_formats} formats render
   LIBRARIES nlohmann_json::nlohmann_json TBB::tbb)

@@ -19,8 +19,8 @@ struct Option {
     std::string names;        ///< Such as `-o,--output`, or a bare word for a positional one.
     std::string placeholder;  ///< What the help shows for its value.
     std::string help;
-    std::variant<bool*, std::string*, std::vector<std::string>*, std::optional<std::string>*,
-                 std::optional<double>*, std::optional<unsigned>*>
+    std::variant<bool*, unsigned*, std::string*, std::vector<std::string>*,
+                 std::optional<std::string>*, std::optional<double>*, std::optional<unsigned>*>
         target;
     bool required = false;
 };

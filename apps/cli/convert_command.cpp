@@ -18,12 +18,18 @@ Command convert_command() {
                     "What a format cannot hold is reported on standard error.\n\n"
                     "Examples:\n"
                     "  sinew convert hero.fbx -o hero.glb\n"
-                    "  sinew convert hero.fbx --clip walk --clip run -o hero.gltf"};
+                    "  sinew convert hero.fbx --clip walk --clip run -o hero.gltf\n"
+                    "  sinew convert hero.blend -o hero.mesh"};
     command.options = {
-        {"-o,--output", "FILE", "The file to write: .glb, .gltf or .obj", &arguments->output, true},
+        {"-o,--output", "FILE", "The file to write: .glb, .gltf, .obj, .mesh or .skeleton_anim",
+         &arguments->output, true},
         {"--clip", "CLIP",
          "Keep this clip, by name or number from 0; repeat for more (default all)",
-         &arguments->options.clips}};
+         &arguments->options.clips},
+        {"--max-influences", "N", "Keep at most N joints on a point, and report the weight dropped",
+         &arguments->options.max_influences},
+        {"--book-chapter", "N", "Layouts for .mesh: 18 or 19 (the default), or 20",
+         &arguments->options.write.book_chapter}};
     arguments->input.add_to(command);
     command.run = [arguments](Report& report) {
         arguments->options.read = arguments->input.read_options();

@@ -46,4 +46,16 @@ void finish_keys(Keys<Value>& keys) {
     keys.values.pop_back();
 }
 
+inline void append_key(NodeTrack& track, double time, const Transform& local) {
+    append_key(track.translation, time, local.translation);
+    append_key(track.rotation, time, local.rotation);
+    append_key(track.scale, time, local.scale);
+}
+
+inline void finish_keys(NodeTrack& track) {
+    finish_keys(track.translation);
+    finish_keys(track.rotation);
+    finish_keys(track.scale);
+}
+
 }  // namespace sinew

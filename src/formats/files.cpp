@@ -1,5 +1,6 @@
 #include "sinew/formats/files.hpp"
 
+#include "formats/reading.hpp"
 #include "formats/table.hpp"
 #include "geometry/normals.hpp"
 #include "io/text.hpp"
@@ -30,11 +31,25 @@ void repair_names(Character& character) {
 
 Character read_character(const std::filesystem::path& path, Report& report,
                          const ReadOptions& options) {
+    std::vector<std::filesystem::path> none;
+    return read_with_companions(path, none, report, options);
+}
+
+Character read_with_companions(const std::filesystem::path& path,
+                               std::vector<std::filesystem::path>& others, Report& report,
+                               const ReadOptions& options) {
     try {
         Bytes bytes = read_file(path, options.limits);
         normalize_encoding(bytes);
         const Format& format = format_to_read(bytes);
         Input input(path, std::move(bytes), options, report);
+        std::erase_if(others, [&](const std::filesystem::path& other) {
+            constexpr std::size_t signature_size = 64;
+            if (!format.has_companions || !format.recognises(read_start(other, signature_size)))
+                return false;
+            input.add_companion(other);
+            return true;
+        });
 
         Character character = format.read(input);
         character.origin.format = format.name;

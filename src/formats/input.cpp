@@ -23,6 +23,10 @@ std::vector<std::string> split_path(std::string_view name) {
     return steps;
 }
 
+fs::path folder_of(const fs::path& file) {
+    return file.has_parent_path() ? file.parent_path() : ".";
+}
+
 }  // namespace
 
 Input::Input(fs::path path, Bytes bytes, const ReadOptions& options, Report& report)
@@ -33,13 +37,23 @@ Input::Input(fs::path path, Bytes bytes, const ReadOptions& options, Report& rep
       budget_(options.limits),
       files_{path_} {
     budget_.earn(bytes_.size());
-    std::vector<fs::path> folders{path_.has_parent_path() ? path_.parent_path() : "."};
-    folders.insert(folders.end(), options.search_paths.begin(), options.search_paths.end());
-    for (const fs::path& folder : folders) {
-        std::error_code failure;
-        fs::path root = fs::canonical(folder, failure);
-        if (!failure) roots_.push_back(std::move(root));
-    }
+    allow(folder_of(path_));
+    for (const fs::path& folder : options.search_paths) allow(folder);
+}
+
+void Input::allow(const fs::path& folder) {
+    std::error_code failure;
+    fs::path root = fs::canonical(folder, failure);
+    if (!failure) roots_.push_back(std::move(root));
+}
+
+void Input::add_companion(const fs::path& path) {
+    companions_.push_back(path);
+    allow(folder_of(path));
+}
+
+std::optional<fs::path> Input::find_beside(const fs::path& neighbour, const std::string& name) {
+    return follow(folder_of(neighbour), std::array{name});
 }
 
 const Input::Listing& Input::listing(const fs::path& folder) {

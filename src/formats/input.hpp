@@ -28,7 +28,18 @@ public:
     /// may be a path on another computer, so its shorter endings are tried too, in any letter case.
     std::optional<std::filesystem::path> find_linked(std::string_view name);
 
-    /// Reads a file that `find_linked` gave.
+    /// Finds a file of exactly this name, but for letter case, in the folder of a file that was
+    /// read.
+    std::optional<std::filesystem::path> find_beside(const std::filesystem::path& neighbour,
+                                                     const std::string& name);
+
+    /// Further inputs of the same format, if it spreads a character over several files.
+    [[nodiscard]] const std::vector<std::filesystem::path>& companions() const {
+        return companions_;
+    }
+    void add_companion(const std::filesystem::path& path);
+
+    /// Reads a companion, or a file that was found.
     Bytes read_linked(const std::filesystem::path& found);
 
     /// The image that the first findable of `names` gives. If there is none, it has no bytes and
@@ -40,6 +51,7 @@ public:
 private:
     using Listing = std::map<std::string, std::filesystem::path>;
 
+    void allow(const std::filesystem::path& folder);
     const Listing& listing(const std::filesystem::path& folder);
     std::optional<std::filesystem::path> follow(std::filesystem::path folder,
                                                 std::span<const std::string> steps);
@@ -51,6 +63,7 @@ private:
     Report& report_;
     Budget budget_;
     std::vector<std::filesystem::path> roots_;
+    std::vector<std::filesystem::path> companions_;
     std::vector<std::filesystem::path> files_;
     std::map<std::filesystem::path, Listing> listings_;
 };

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/book/book.hpp"
 #include "formats/fbx/fbx.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "formats/obj/obj.hpp"
@@ -18,6 +19,8 @@ constexpr std::array formats{
     Format{"FBX", ".fbx", fbx::recognises, fbx::read, nullptr},
     Format{"glTF", ".glb", gltf::recognises, gltf::read, gltf::write_binary},
     Format{"glTF", ".gltf", gltf::recognises, gltf::read, gltf::write_text},
+    Format{"book", ".mesh", book::recognises, book::read, book::write, true},
+    Format{"book", ".skeleton_anim", nullptr, book::read, book::write},
     Format{"OBJ", ".obj", obj::recognises, obj::read, obj::write},
 };
 

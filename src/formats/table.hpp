@@ -15,6 +15,8 @@ struct Format {
     bool (*recognises)(ByteView bytes);
     Character (*read)(Input& input);
     void (*write)(const Character& character, Output& output);
+    /// Whether its reader takes further inputs of its own format as parts of one character.
+    bool has_companions = false;
 };
 
 /// By content. Throws `Error`, saying what the content is if that can be told.

@@ -40,9 +40,8 @@ Error cannot_write(const fs::path& path, const std::string& reason) {
 }
 
 bool is_among(const fs::path& path, std::span<const fs::path> others) {
-    std::error_code missing;
-    return std::ranges::any_of(
-        others, [&](const fs::path& other) { return fs::equivalent(path, other, missing); });
+    return std::ranges::any_of(others,
+                               [&](const fs::path& other) { return is_same_file(path, other); });
 }
 
 /// Files are written under passing names and renamed into place only when all are whole. Unless
@@ -161,6 +160,32 @@ void write_file(const fs::path& path, Bytes bytes, std::span<const fs::path> inp
     FileSet set;
     set.files.push_back({path, std::move(bytes)});
     write_files(set, inputs);
+}
+
+bool is_same_file(const fs::path& a, const fs::path& b) {
+    std::error_code missing;
+    return fs::equivalent(a, b, missing);
+}
+
+std::vector<std::string> names_beside(const fs::path& path) {
+    std::vector<std::string> names;
+    std::error_code failure;
+    for (fs::directory_iterator at(path.has_parent_path() ? path.parent_path() : ".", failure), end;
+         !failure && at != end; at.increment(failure)) {
+        names.push_back(path_text(at->path().filename()));
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+Bytes read_start(const fs::path& path, std::size_t size) {
+    std::error_code failure;
+    if (!fs::is_regular_file(path, failure)) return {};
+    Bytes bytes(size);
+    std::ifstream stream(path, std::ios::binary);
+    stream.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size));
+    bytes.resize(static_cast<std::size_t>(stream.gcount()));
+    return bytes;
 }
 
 std::string extension_of(const fs::path& path) {

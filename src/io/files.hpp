@@ -32,6 +32,15 @@ void write_files(const FileSet& set, std::span<const std::filesystem::path> inpu
 void write_file(const std::filesystem::path& path, Bytes bytes,
                 std::span<const std::filesystem::path> inputs = {});
 
+/// Whether both exist and are one file, by whatever names.
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
+/// The names in the folder that holds `path`, sorted. None if it cannot be listed.
+std::vector<std::string> names_beside(const std::filesystem::path& path);
+
+/// Up to `size` bytes from the start of a file. None if it cannot be read.
+Bytes read_start(const std::filesystem::path& path, std::size_t size);
+
 /// The extension in lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 

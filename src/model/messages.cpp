@@ -15,12 +15,15 @@ std::filesystem::path text_path(std::string_view utf8) {
     return std::u8string(utf8.begin(), utf8.end());
 }
 
+std::string_view utf8_prefix(std::string_view text, std::size_t size) {
+    if (text.size() <= size) return text;
+    while (size > 0 && (static_cast<unsigned char>(text[size]) & 0xC0U) == 0x80U) --size;
+    return text.substr(0, size);
+}
+
 std::string in_quotes(std::string_view name) {
-    std::size_t kept = 160;
-    if (name.size() <= kept) return fmt::format("\"{}\"", name);
-    // Cut between characters, not inside one.
-    while (kept > 0 && (static_cast<unsigned char>(name[kept]) & 0xC0U) == 0x80U) --kept;
-    return fmt::format("\"{}...\"", name.substr(0, kept));
+    const std::string_view shown = utf8_prefix(name, 160);
+    return fmt::format("\"{}{}\"", shown, shown.size() < name.size() ? "..." : "");
 }
 
 std::string list_names(std::span<const std::string> names, std::size_t most) {

@@ -13,6 +13,9 @@ namespace sinew {
 std::string path_text(const std::filesystem::path& path);
 std::filesystem::path text_path(std::string_view utf8);
 
+/// At most `size` bytes of `text`, cut between characters.
+std::string_view utf8_prefix(std::string_view text, std::size_t size);
+
 /// A name in double quotes, shortened if it would swamp a message.
 std::string in_quotes(std::string_view name);
 

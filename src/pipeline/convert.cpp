@@ -1,14 +1,17 @@
 #include "edit/clips.hpp"
+#include "formats/reading.hpp"
 #include "formats/table.hpp"
 #include "sinew/pipeline/jobs.hpp"
+#include "weights/limit.hpp"
 
 namespace sinew {
 
 Character load(std::span<const std::filesystem::path> inputs, Report& report,
                const ReadOptions& options) {
     if (inputs.empty()) throw Error(ErrorCode::usage, "there is no input", "Name a file to read.");
-    Character character = read_character(inputs[0], report, options);
-    for (const std::filesystem::path& path : inputs.subspan(1)) {
+    std::vector<std::filesystem::path> others(inputs.begin() + 1, inputs.end());
+    Character character = read_with_companions(inputs[0], others, report, options);
+    for (const std::filesystem::path& path : others) {
         Character more = read_character(path, report, options);
         std::vector<std::filesystem::path>& files = character.origin.files;
         files.insert(files.end(), more.origin.files.begin(), more.origin.files.end());
@@ -26,8 +29,12 @@ Conversion convert(std::span<const std::filesystem::path> inputs,
                    const ConvertOptions& options) {
     // A wrong extension should not wait for a long read.
     format_to_write(output);
+    if (options.max_influences == 0U) {
+        throw Error(ErrorCode::usage, "a point cannot have no influences", "Allow 1 or more.");
+    }
     Character character = load(inputs, report, options.read);
     if (!options.clips.empty()) keep_clips(character, options.clips);
+    if (options.max_influences) limit_influences(character, *options.max_influences, report);
     return {character.origin.files, write_character(character, output, report, options.write)};
 }
 

@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "model/math.hpp"
+#include "pose/morphs.hpp"
 #include "pose/skinner.hpp"
 #include "sinew/pose/pose.hpp"
 
@@ -46,6 +47,15 @@ std::vector<double> shape_weights(const Morph& morph, double weight) {
     if (from->shape != no_index) amounts[from->shape] = 1 - share;
     if (to->shape != no_index) amounts[to->shape] = share;
     return amounts;
+}
+
+std::vector<Vec3> morphed_points(const Mesh& mesh, std::span<const double> weights) {
+    std::vector<Vec3> points = mesh.points;
+    std::vector<Vec3> no_normals;
+    for (std::size_t morph = 0; morph < mesh.morphs.size(); ++morph) {
+        apply_morph(mesh.morphs[morph], weights[morph], points, no_normals);
+    }
+    return points;
 }
 
 Surface pose_surface(const Character& character, const Instance& instance, const Pose& pose,

@@ -17,7 +17,10 @@ struct ReadOptions {
     Limits limits;
 };
 
-struct WriteOptions {};
+struct WriteOptions {
+    /// Whose layouts a `.mesh` and its files take: 18 or 19, which are the same, or 20.
+    unsigned book_chapter = 18;
+};
 
 /// Reads a file, whose format comes from its content, into Sinew's space. What is skipped goes
 /// into `report`. Throws `Error`, naming the file and the place.

@@ -21,6 +21,8 @@ struct ConvertOptions {
     ReadOptions read;
     WriteOptions write;
     std::vector<std::string> clips;  ///< Names or numbers of the clips to keep; none keeps all.
+    /// Cuts each point to this many influences, which must be at least 1.
+    std::optional<unsigned> max_influences;
 };
 
 struct Conversion {

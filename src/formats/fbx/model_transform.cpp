@@ -97,10 +97,7 @@ NodeTrack bake_transform(const Object& model, const Take& take, Budget& budget) 
         for (std::size_t part = 0; part < parts.size(); ++part) {
             if (animated[part].is_animated()) parts[part] = animated[part].at(seconds);
         }
-        const Transform local = compose(parts, space);
-        append_key(track.translation, seconds, local.translation);
-        append_key(track.rotation, seconds, local.rotation);
-        append_key(track.scale, seconds, local.scale);
+        append_key(track, seconds, compose(parts, space));
     }
     settle(track.translation, stored.translation, animated[translation].is_animated());
     settle(track.rotation, stored.rotation, animated[rotation].is_animated());

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "edit/bind_space.hpp"
 #include "model/math.hpp"
 #include "model/weight_rows.hpp"
 #include "sinew/pose/pose.hpp"
+#include "weights/quantize.hpp"
 
 namespace sinew::gltf {
 namespace {
@@ -14,17 +16,9 @@ constexpr double tolerance = 1e-4;
 
 /// Makes positive weights whole multiples of 2^-24, which floats add exactly in any order.
 void round_to_one(std::vector<Influence>& row) {
-    constexpr double steps = 1U << 24U;
-    std::stable_sort(row.begin(), row.end(),
-                     [](const Influence& a, const Influence& b) { return a.weight > b.weight; });
-    const double total = total_weight(row);
-    for (Influence& influence : row)
-        influence.weight = std::floor(influence.weight / total * steps);
-    const double spare = steps - total_weight(row);
-    for (std::size_t i = 0; i < row.size(); ++i) {
-        row[i].weight = (row[i].weight + (static_cast<double>(i) < spare ? 1 : 0)) / steps;
-    }
-    std::erase_if(row, [](const Influence& influence) { return influence.weight == 0; });
+    constexpr unsigned steps = 1U << 24U;
+    quantize(row, steps);
+    for (Influence& influence : row) influence.weight /= steps;
 }
 
 Rows<Influence> settle_weights(const Skin& skin, Report& report) {
@@ -48,38 +42,6 @@ bool is_similarity(const Mat4& matrix) {
     const Mat3 linear(matrix);
     const Mat3 squared = glm::transpose(linear) * linear;
     return max_difference(Mat4(squared / squared[0][0]), Mat4(1.0)) < tolerance;
-}
-
-/// `loads` is the total weight on each of the `skinning` matrices.
-Mat4 choose_bake(std::span<const Mat4> skinning, std::span<const double> loads,
-                 const Mat4& node_world) {
-    double mirrored_lead = 0;
-    for (std::size_t i = 0; i < loads.size(); ++i) {
-        mirrored_lead += is_mirrored(skinning[i]) ? loads[i] : -loads[i];
-    }
-    const bool mirrored = mirrored_lead > 0;
-    const auto suits = [&](const Mat4& m) { return !is_singular(m) && is_mirrored(m) == mirrored; };
-
-    Mat4 typical(1.0);
-    double most = 0;
-    for (std::size_t i = 0; i < loads.size(); ++i) {
-        if (loads[i] <= most || !suits(skinning[i])) continue;
-        typical = skinning[i];
-        most = loads[i];
-    }
-    const double reach = tolerance * glm::length(typical[0]);
-    bool agree = true;
-    for (std::size_t i = 0; i < loads.size(); ++i) {
-        agree = agree && (loads[i] == 0 ||
-                          (max_difference(Mat4(Mat3(skinning[i])), Mat4(Mat3(typical))) <= reach &&
-                           glm::distance(skinning[i][3], typical[3]) <= 10 * tolerance));
-    }
-    // A source may ignore the node of a skinned mesh, and leave it in other units than the binds.
-    const double volume_ratio = glm::determinant(node_world) / glm::determinant(typical);
-    const bool node_fits = suits(node_world) && volume_ratio > 0.1 && volume_ratio < 10;
-    const Mat4& bake = !agree && node_fits ? node_world : typical;
-    // Rounding errors in the binds are no reason to touch every point.
-    return max_difference(bake, Mat4(1.0)) < tolerance ? Mat4(1.0) : bake;
 }
 
 /// Dual quaternions blend only the rigid part of each matrix. The rest is blended linearly about
@@ -111,7 +73,7 @@ Binding bind(const Mesh& mesh, Index node, std::span<const Mat4> world, bool sca
         for (const auto& [joint, weight] : binding.weights[point]) loads[joint] += weight;
     }
     binding.uses_mesh_node = loads.back() > 0;
-    binding.bake = choose_bake(skinning, loads, world[node]);
+    binding.bake = choose_bind_space(skinning, loads, world[node]);
     if (skin.method != SkinningMethod::linear) {
         binding.bake = limit_for_dual_quaternions(binding.bake, skinning, loads, scales_vary);
     }

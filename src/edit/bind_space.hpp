@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "sinew/model/basics.hpp"
+
+namespace sinew {
+
+/// An invertible matrix that stands a skinned mesh's points in the world, at their true size. It
+/// is a mirror if the skin is. `skinning` has the skinning matrices in the stored pose, and `loads`
+/// the total weight on each.
+Mat4 choose_bind_space(std::span<const Mat4> skinning, std::span<const double> loads,
+                       const Mat4& node_world);
+
+}  // namespace sinew

@@ -1,0 +1,153 @@
+#include "formats/book/write_surface.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <meshoptimizer.h>
+
+#include "model/math.hpp"
+#include "model/weight_rows.hpp"
+#include "pose/morphs.hpp"
+#include "sinew/geometry/triangles.hpp"
+#include "sinew/model/error.hpp"
+#include "sinew/pose/pose.hpp"
+#include "weights/limit.hpp"
+#include "weights/quantize.hpp"
+
+namespace sinew::book {
+namespace {
+
+/// Corners are welded when all these bytes agree.
+struct Corner {
+    Vertex vertex;
+    VertexWeights weights;
+};
+static_assert(sizeof(Corner) == 44, "padding would take part in welding");
+
+/// For each point, at most four whole percents that total 100. The joint after the skin's last is
+/// the mesh's own node, which holds a rigid mesh and any point with no weight.
+Rows<Influence> to_percents(const Mesh& mesh, DroppedWeight& dropped, Report& report) {
+    const auto own_node = static_cast<Index>(mesh.skin ? mesh.skin->joints.size() : 0);
+    Rows<Influence> percents;
+    std::vector<Influence> row;
+    std::size_t negative = 0;
+    for (std::size_t point = 0; point < mesh.points.size(); ++point) {
+        row.clear();
+        if (mesh.skin)
+            row.assign(mesh.skin->weights[point].begin(), mesh.skin->weights[point].end());
+        if (total_weight(row) <= negligible_weight) row = {{own_node, 1}};
+        negative += std::erase_if(row, [](const Influence& one) { return one.weight < 0; });
+        keep_largest(row, slots, dropped);
+        quantize(row, 100);
+        percents.push_back(row);
+    }
+    report.warn("negative-weight", "left out negative weights, which the format cannot hold",
+                negative);
+    return percents;
+}
+
+Part weld(std::span<const Corner> corners) {
+    std::vector<unsigned> vertex_of(corners.size());
+    const std::size_t count = meshopt_generateVertexRemap(
+        vertex_of.data(), nullptr, corners.size(), corners.data(), corners.size(), sizeof(Corner));
+    Part part;
+    part.mesh.vertices.resize(count);
+    part.weights.resize(count);
+    for (std::size_t corner = 0; corner < corners.size(); ++corner) {
+        part.mesh.indices.push_back(static_cast<std::uint16_t>(vertex_of[corner]));
+        part.mesh.vertices[vertex_of[corner]] = corners[corner].vertex;
+        part.weights[vertex_of[corner]] = corners[corner].weights;
+    }
+    return part;
+}
+
+class Joiner {
+public:
+    Joiner(const Character& character, Report& report)
+        : character_(character),
+          report_(report),
+          pose_(stored_pose(character)),
+          world_(world_matrices(character, pose_)),
+          palette_(world_) {}
+
+    Surfaces join() {
+        // Skins go first, so that a rigid mesh on one of their joints can share its bind.
+        for (const bool is_skinned : {true, false}) {
+            for (const Instance& instance : character_.instances) {
+                if (character_.meshes[instance.mesh].skin.has_value() == is_skinned) add(instance);
+            }
+        }
+        if (palette_.entries().size() > most_weighted_bones) {
+            throw Error(
+                ErrorCode::mismatch,
+                fmt::format(
+                    "{} bones carry weight or a rigid mesh, and a .weight file can number only {}",
+                    palette_.entries().size(), most_weighted_bones),
+                "Merge the weights of small bones, join rigid meshes that move together, "
+                "export the meshes separately, or write .glb.");
+        }
+        if (!corners_.empty()) parts_.push_back(weld(corners_));
+        dropped_.report(report_, slots);
+        return {std::move(parts_), palette_.entries()};
+    }
+
+private:
+    void add(const Instance& instance) {
+        const Mesh& mesh = character_.meshes[instance.mesh];
+        const Rows<Influence> percents = to_percents(mesh, dropped_, report_);
+        std::vector<Joint> joints = mesh.skin ? mesh.skin->joints : std::vector<Joint>();
+        joints.push_back({instance.node});
+        std::vector<double> loads(joints.size(), 0.0);
+        for (const Index point : mesh.faces.items()) {
+            for (const auto& [joint, percent] : percents[point]) loads[joint] += percent;
+        }
+        const Palette::Placement placement = palette_.add(joints, loads, instance.node);
+        if (palette_.entries().size() > most_weighted_bones) return;
+
+        const std::vector<Vec3> points = morphed_points(mesh, pose_.morph_weights[instance.mesh]);
+        const bool is_flipped =
+            pose_surface(character_, instance, pose_, world_, Normals::skip).mirrored;
+        for (Triangle triangle : triangulate(mesh)) {
+            if (is_flipped) std::swap(triangle.corners[1], triangle.corners[2]);
+            for (const Index corner : triangle.corners) {
+                const Index point = mesh.faces.items()[corner];
+                // Adding zero turns -0 into 0, so that the two weld.
+                Vertex vertex{Vec3f(transform_point(placement.to_common, points[point])) + 0.0F};
+                if (!mesh.color_sets.empty()) vertex.color = mesh.color_sets[0].colors[corner];
+                if (!mesh.uv_sets.empty()) vertex.uv = mesh.uv_sets[0].uvs[corner];
+                corners_.push_back({vertex, to_record(percents[point], placement)});
+            }
+            // A part never has more vertices than indices, so this keeps both limits.
+            if (corners_.size() + 3 <= most_of_anything) continue;
+            parts_.push_back(weld(corners_));
+            corners_.clear();
+        }
+    }
+
+    static VertexWeights to_record(std::span<const Influence> percents,
+                                   const Palette::Placement& placement) {
+        VertexWeights record;
+        for (std::size_t slot = 0; slot < percents.size(); ++slot) {
+            record.bones[slot] = static_cast<std::int8_t>(placement.entries[percents[slot].joint]);
+            record.percents[slot] = static_cast<std::int8_t>(percents[slot].weight);
+        }
+        return record;
+    }
+
+    const Character& character_;
+    Report& report_;
+    Pose pose_;
+    std::vector<Mat4> world_;
+    Palette palette_;
+    DroppedWeight dropped_;
+    std::vector<Corner> corners_;
+    std::vector<Part> parts_;
+};
+
+}  // namespace
+
+Surfaces join_surfaces(const Character& character, Report& report) {
+    return Joiner(character, report).join();
+}
+
+}  // namespace sinew::book
