@@ -80,5 +80,11 @@ BENCHMARK_CAPTURE(convert_tube, glb, "tube.glb")
     ->MinTime(3)
     ->Unit(benchmark::kMillisecond);
 
+BENCHMARK_CAPTURE(convert_tube, mesh, "tube.mesh")
+    ->ArgNames({"points", "keys"})
+    ->ArgsProduct({{5'000, 50'000, 500'000}, {2}})
+    ->MinTime(3)
+    ->Unit(benchmark::kMillisecond);
+
 }  // namespace
 }  // namespace sinew::bench

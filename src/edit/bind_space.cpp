@@ -12,7 +12,7 @@ Mat4 choose_bind_space(std::span<const Mat4> skinning, std::span<const double> l
         mirrored_lead += is_mirrored(skinning[i]) ? loads[i] : -loads[i];
     }
     const bool mirrored = mirrored_lead > 0;
-    const auto suits = [&](const Mat4& m) { return !is_singular(m) && is_mirrored(m) == mirrored; };
+    const auto suits = [&](const Mat4& m) { return !squashes(m) && is_mirrored(m) == mirrored; };
 
     Mat4 typical(1.0);
     double most = 0;

@@ -41,6 +41,15 @@ bool is_singular(const Mat4& matrix) {
     return flattens(Mat3(matrix));
 }
 
+bool squashes(const Mat4& matrix) {
+    const Mat3 linear(matrix);
+    const auto size_of = [](const Mat3& m) {
+        return glm::length(m[0]) + glm::length(m[1]) + glm::length(m[2]);
+    };
+    const double condition = size_of(linear) * size_of(glm::inverse(linear));
+    return !(condition < 3000 && size_of(linear) > 1e-6);
+}
+
 Mat3 normal_matrix(const Mat3& linear) {
     const Mat3 cofactors(glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
                          glm::cross(linear[0], linear[1]));

@@ -29,6 +29,9 @@ inline bool is_mirrored(const Mat4& matrix) {
 /// Whether the matrix flattens space, whatever its overall scale.
 bool is_singular(const Mat4& matrix);
 
+/// Whether the matrix shrinks some direction so far that single precision could not undo it.
+bool squashes(const Mat4& matrix);
+
 /// What turns normals when `linear` moves points: its inverse transpose, but for a positive
 /// factor. It exists for a singular matrix too.
 Mat3 normal_matrix(const Mat3& linear);

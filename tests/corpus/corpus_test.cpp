@@ -113,8 +113,8 @@ TEST_P(Corpus, PosesAsOtherProgramsDo) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Corpus,
-                         testing::Values(Route{"fbx"}, Route{"fbx", "glb"}, Route{"gltf"},
-                                         Route{"gltf", "gltf"}),
+                         testing::Values(Route{"fbx"}, Route{"fbx", "glb"}, Route{"book"},
+                                         Route{"gltf"}, Route{"gltf", "gltf"}),
                          testing::PrintToStringParamName());
 
 }  // namespace

@@ -27,7 +27,7 @@ Mat4 Palette::choose_space(std::span<const Joint> joints, std::span<const double
             known->first == joint.node) {
             const Mat4 sharing =
                 glm::inverse(entries_[known->second].inverse_bind) * joint.inverse_bind;
-            if (!is_singular(sharing)) return sharing;
+            if (!squashes(sharing)) return sharing;
         }
         skinning.push_back(world_[joint.node] * joint.inverse_bind);
     }

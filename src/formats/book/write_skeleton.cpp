@@ -68,7 +68,7 @@ void Skeleton::add_nodes(std::span<const Palette::Entry> palette) {
         const Index parent = nodes[node].parent;
         bone_of_node_[node] = static_cast<Index>(bones_.size());
         bones_.push_back({nodes[node].name, parent == no_index ? no_index : bone_of_node_[parent],
-                          node, Mat4(1.0), is_singular(world[node]) ? Mat4(1.0) : world[node]});
+                          node, Mat4(1.0), squashes(world[node]) ? Mat4(1.0) : world[node]});
     }
 }
 
@@ -76,7 +76,7 @@ void Skeleton::add_nodes(std::span<const Palette::Entry> palette) {
 /// node, or a bind with no inverse, becomes a child bone that is offset by it.
 void Skeleton::add_entry(const Palette::Entry& entry) {
     const Index own = bone_of_node_[entry.node];
-    if (!bones_[own].is_weighted && !is_singular(entry.inverse_bind)) {
+    if (!bones_[own].is_weighted && !squashes(entry.inverse_bind)) {
         bones_[own].t_pose = glm::inverse(entry.inverse_bind);
         bones_[own].is_weighted = true;
         bone_of_entry_.push_back(own);
