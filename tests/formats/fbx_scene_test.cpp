@@ -322,5 +322,13 @@ TEST_F(Fbx, RefusesAPolygonPastTheLastPoint) {
     EXPECT_TRUE(error.place().line.has_value());
 }
 
+TEST_F(Fbx, TakesABlendWithNoDualQuaternionShareForLinear) {
+    const int skin = fbx.skin(
+        fbx.triangle(fbx.model("body")),
+        "SkinningType: \"Blend\"\n" + array("Indexes", {0, 1}) + array("BlendWeights", {0, 0}));
+    fbx.cluster(skin, fbx.model("joint"), {0}, {1}, Vec3(0));
+    EXPECT_EQ(load().meshes[0].skin->method, SkinningMethod::linear);
+}
+
 }  // namespace
 }  // namespace sinew::test

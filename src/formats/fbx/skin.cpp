@@ -55,11 +55,14 @@ void read_method(const Record& record, std::size_t point_count, Input& input, Sk
     const std::string_view type = record["SkinningType"].text();
     if (type == "DualQuaternion") skin.method = SkinningMethod::dual_quaternion;
     if (type != "Blend" || !record["BlendWeights"].exists()) return;
-    skin.method = SkinningMethod::blended;
-    skin.dual_quaternion_share.assign(point_count, 0.0);
+    std::vector<double> shares(point_count, 0.0);
     for_listed_points(record, "BlendWeights", point_count, input, [&](Index point, double share) {
-        skin.dual_quaternion_share[point] = std::clamp(share, 0.0, 1.0);
+        shares[point] = std::clamp(share, 0.0, 1.0);
     });
+    // 3ds Max calls a linear skin a blend, and gives every point a share of zero.
+    if (std::ranges::all_of(shares, [](double share) { return share == 0; })) return;
+    skin.method = SkinningMethod::blended;
+    skin.dual_quaternion_share = std::move(shares);
 }
 
 Skin read_one_skin(const Object& deformer, std::size_t point_count,
