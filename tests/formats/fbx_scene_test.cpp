@@ -330,5 +330,18 @@ TEST_F(Fbx, TakesABlendWithNoDualQuaternionShareForLinear) {
     EXPECT_EQ(load().meshes[0].skin->method, SkinningMethod::linear);
 }
 
+TEST_F(Fbx, CountsAConnectionThatIsListedTwiceOnce) {
+    const int head = fbx.model("head");
+    const int geometry = fbx.triangle(head);
+    const int deformer = fbx.object("Deformer", "", "BlendShape", "", geometry);
+    const int channel =
+        fbx.object("Deformer", "", "BlendShapeChannel", "DeformPercent: 100\n", deformer);
+    fbx.object("Geometry", "", "Shape", array("Indexes", {0}) + array("Vertices", {0, 3, 0}),
+               channel);
+    fbx.connect(geometry, head);
+    fbx.connect(channel, deformer);
+    EXPECT_TRUE(near(posed_points(load()), {{1, 3, 0}, {0, 1, 0}, {0, 0, 1}}));
+}
+
 }  // namespace
 }  // namespace sinew::test

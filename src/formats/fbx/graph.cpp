@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+#include <tuple>
 
 #include "io/text.hpp"
 #include "model/messages.hpp"
@@ -20,6 +22,11 @@ std::string without_class(const std::string& full) {
     if (binary_mark != std::string::npos) return full.substr(0, binary_mark);
     const std::size_t text_mark = full.find("::");
     return text_mark == std::string::npos ? full : full.substr(text_mark + 2);
+}
+
+/// These are known by their place among an object's inputs, so one may fill several places.
+bool fills_slots(const Object& object) {
+    return object.type == "Material" || object.type == "Texture" || object.subtype == "Shape";
 }
 
 }  // namespace
@@ -103,14 +110,17 @@ Graph::Graph(const Document& document) : document_(document) {
     }
     for (const Record& record : root()["Objects"].children) add_object(record);
 
+    std::set<std::tuple<const Object*, const Object*, std::string_view>> made;
     // The scene's root is no object, so what hangs from it has no connection here.
     for (const Record& connection : root()["Connections"].children) {
         const std::string_view kind = connection.text();
         if (kind != "OO" && kind != "OP") continue;
         const Object* source = look_up(connection, 1);
         Object* receiver = look_up(connection, 2);
-        if (source != nullptr && receiver != nullptr) {
-            receiver->inputs.push_back({source, kind == "OP" ? connection.text(3) : ""});
+        if (source == nullptr || receiver == nullptr) continue;
+        const std::string_view property = kind == "OP" ? connection.text(3) : "";
+        if (fills_slots(*source) || made.emplace(source, receiver, property).second) {
+            receiver->inputs.push_back({source, property});
         }
     }
 }
