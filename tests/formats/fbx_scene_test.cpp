@@ -343,5 +343,11 @@ TEST_F(Fbx, CountsAConnectionThatIsListedTwiceOnce) {
     EXPECT_TRUE(near(posed_points(load()), {{1, 3, 0}, {0, 1, 0}, {0, 0, 1}}));
 }
 
+TEST_F(Fbx, ReadsALayerByCornerThatIsMislabelledByPolygon) {
+    const Mesh mesh =
+        load_pair(layer("UV: 0", "ByPolygon", array("UV", {0, 0, 1, 0, 2, 0, 3, 0, 4, 0, 5, 0})));
+    EXPECT_EQ(mesh.uv_sets[0].uvs[4], Vec2f(4, 0));
+}
+
 }  // namespace
 }  // namespace sinew::test

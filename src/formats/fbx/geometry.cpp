@@ -67,6 +67,7 @@ private:
     /// A negative index ends a polygon, and stands for its complement.
     void read_polygons(const Record& record) {
         const std::vector<std::int64_t> indices = read_integers(record, input_.budget());
+        stored_corner_count_ = indices.size();
         mesh_.faces.reserve(indices.size() / 3, indices.size());
         std::vector<Index> face;
         Index polygon = 0;
@@ -112,7 +113,7 @@ private:
     std::vector<Vector> read_layer(const Record& layer, const char* values_name,
                                    const char* indices_name, const Vector& absent = Vector(0)) {
         const std::vector<double> numbers = read_reals(layer[values_name], input_.budget());
-        const Mapping mapping = mapping_of(layer);
+        Mapping mapping = mapping_of(layer);
         if (numbers.empty()) return {};
         if (mapping == Mapping::none) {
             input_.report().warn("skipped-layer", "skipped layers that are mapped to no corner");
@@ -122,6 +123,9 @@ private:
             layer["ReferenceInformationType"].text() != "Direct" && layer[indices_name].exists();
         std::vector<std::int64_t> indices;
         if (is_indexed) indices = read_integers(layer[indices_name], input_.budget());
+        // Some old exporters say "by polygon" of a layer that has a value for each corner.
+        const std::size_t count = is_indexed ? indices.size() : numbers.size() / Vector::length();
+        if (mapping == Mapping::polygon && count == stored_corner_count_) mapping = Mapping::corner;
 
         input_.budget().spend(mesh_.corner_count(), sizeof(Vector), "the layers of a mesh");
         std::vector<Vector> values;
@@ -189,6 +193,7 @@ private:
     Mesh mesh_;
     std::vector<Index> polygon_of_face_;
     std::vector<Index> first_corner_of_face_;
+    std::size_t stored_corner_count_ = 0;  ///< With those of lines and points.
 };
 
 }  // namespace
