@@ -349,5 +349,13 @@ TEST_F(Fbx, ReadsALayerByCornerThatIsMislabelledByPolygon) {
     EXPECT_EQ(mesh.uv_sets[0].uvs[4], Vec2f(4, 0));
 }
 
+TEST_F(Fbx, ReadsTextThatStatesNoVersion) {
+    fbx.triangle(fbx.model("node"));
+    const std::string text = fbx.text();
+    const std::string bare =
+        "FBXHeaderExtension: {\n}\n" + text.substr(text.find("GlobalSettings"));
+    EXPECT_EQ(read("bare.fbx", bare).meshes.size(), 1U);
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -11,6 +11,9 @@
 namespace sinew::fbx {
 namespace {
 
+/// For a file that states none. Objects are linked by name or by number whatever the version.
+constexpr std::int64_t usual_version = 7400;
+
 bool ends_word(char letter) {
     return static_cast<unsigned char>(letter) <= ' ' || letter == ',' || letter == ':' ||
            letter == '{' || letter == '}' || letter == '"' || letter == ';';
@@ -162,7 +165,7 @@ Document parse_text(ByteView bytes, const Limits& limits) {
     if (commented != 0) require_supported(commented, Place::at_line(1));
     Document document{0, TextParser(bytes, limits).parse()};
     const Record& stated = document.root["FBXHeaderExtension"]["FBXVersion"];
-    document.version = stated.integer(0, commented);
+    document.version = stated.integer(0, commented != 0 ? commented : usual_version);
     require_supported(document.version, stated.place());
     return document;
 }
