@@ -357,5 +357,29 @@ TEST_F(Fbx, ReadsTextThatStatesNoVersion) {
     EXPECT_EQ(read("bare.fbx", bare).meshes.size(), 1U);
 }
 
+TEST_F(Fbx, KeepsEachPolygonsOwnTexturesWithOrWithoutAMaterial) {
+    const std::string layers = layer("Texture: 0", "ByPolygon", "TextureId: 0,1\n") +
+                               layer("Emissive_Textures: 0", "AllSame", "TextureId: 0\n") +
+                               layer("BumpTextures: 0", "AllSame", "TextureId: 1\n");
+    for (const bool has_material : {true, false}) {
+        const int model = fbx.model("pair");
+        fbx.geometry(model, {0, 0, 0, 1, 0, 0, 0, 1, 0}, {0, 1, -3, 2, 1, -1}, layers);
+        if (has_material) fbx.object("Material", "cloth", "", "", model);
+        fbx.object("Texture", "", "", "FileName: \"front.png\"\n", model);
+        fbx.object("Texture", "", "", "FileName: \"back.png\"\n", model);
+    }
+    const Character character = load();
+    for (const Mesh& mesh : character.meshes) {
+        const auto image_on = [&](std::size_t face, TextureRole role) {
+            const Texture* texture = character.materials.at(mesh.material_of(face)).texture(role);
+            return texture == nullptr ? "" : character.images[texture->image].name;
+        };
+        EXPECT_EQ(image_on(0, TextureRole::base_color), "front.png");
+        EXPECT_EQ(image_on(1, TextureRole::base_color), "back.png");
+        EXPECT_EQ(image_on(1, TextureRole::emissive), "front.png");
+    }
+    EXPECT_EQ(report.count("skipped-texture"), 2U);
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -60,6 +60,24 @@ Texture read_placement(const Object& source, const Mesh& mesh) {
     return texture;
 }
 
+void report_skipped_texture(Report& report) {
+    report.note("skipped-texture",
+                "skipped textures that have no place in a metal/roughness material");
+}
+
+void report_layered_texture(Report& report) {
+    report.note("texture-graph", "kept only the first image of layered and computed textures");
+}
+
+/// From what follows `LayerElement` in its name, such as `Emissive_Textures`.
+std::optional<TextureRole> role_of_layer(std::string_view name) {
+    if (name == "Texture") return TextureRole::base_color;
+    if (name.starts_with("Transparen")) return TextureRole::opacity;
+    if (name.starts_with("NormalMap")) return TextureRole::normal;
+    if (name == "Emissive_Textures" || name == "EmissiveTextures") return TextureRole::emissive;
+    return std::nullopt;
+}
+
 }  // namespace
 
 MaterialReader::MaterialReader(const Graph& graph, const Settings& settings, Input& input,
@@ -72,22 +90,74 @@ MaterialReader::MaterialReader(const Graph& graph, const Settings& settings, Inp
     }
 }
 
-void MaterialReader::assign(const Object& model, Geometry& geometry) {
-    std::vector<Index> materials;
-    for (const Object* source : model.inputs_of("Material"))
-        materials.push_back(material_of(*source, geometry.mesh));
-    if (materials.empty()) geometry.mesh.face_materials.clear();
-    for (Index& slot : geometry.mesh.face_materials)
-        slot = materials[slot < materials.size() ? slot : 0];
-    add_layer_textures(model, geometry);
+// In version 6100 the textures hang on the model, and layers give each polygon's.
+std::vector<MaterialReader::TextureLayer> MaterialReader::read_texture_layers(
+    const Record& geometry) {
+    constexpr std::string_view prefix = "LayerElement";
+    std::vector<TextureLayer> layers;
+    for (const Record& record : geometry.children) {
+        if (!record.name.starts_with(prefix) || record["TextureId"].values.empty()) continue;
+        const std::optional<TextureRole> role = role_of_layer(record.name.substr(prefix.size()));
+        if (!role) {
+            report_skipped_texture(input_.report());
+        } else if (std::ranges::find(layers, *role, &TextureLayer::role) != layers.end()) {
+            report_layered_texture(input_.report());
+        } else {
+            layers.push_back({*role, read_integers(record["TextureId"], input_.budget())});
+        }
+    }
+    std::erase_if(layers, [](const TextureLayer& layer) { return layer.ids.empty(); });
+    return layers;
 }
 
-Index MaterialReader::material_of(const Object& source, const Mesh& mesh) {
+void MaterialReader::assign(const Object& model, const Record& record, Geometry& geometry) {
+    std::vector<const Object*> sources = model.inputs_of("Material");
+    const std::vector<const Object*> textures = model.inputs_of("Texture");
+    const std::vector<TextureLayer> layers = read_texture_layers(record);
+    Mesh& mesh = geometry.mesh;
+    if (sources.empty()) sources.push_back(nullptr);
+
+    // Each slot becomes one material for each set of textures that its faces have.
+    std::vector<std::vector<std::size_t>> faces_of_slot(sources.size());
+    for (std::size_t face = 0; face < mesh.face_materials.size(); ++face) {
+        const Index slot = mesh.face_materials[face];
+        faces_of_slot[slot < sources.size() ? slot : 0].push_back(face);
+    }
+    for (std::size_t slot = 0; slot < sources.size(); ++slot) {
+        if (faces_of_slot[slot].empty()) material_of(sources[slot], {}, mesh);
+        for (const std::size_t face : faces_of_slot[slot]) {
+            FaceTextures own;
+            for (const auto& [role, ids] : layers) {
+                const auto id = static_cast<std::uint64_t>(
+                    ids[std::min<std::size_t>(geometry.polygon_of_face[face], ids.size() - 1)]);
+                if (id < textures.size()) own.emplace_back(role, textures[id]);
+            }
+            mesh.face_materials[face] = material_of(sources[slot], own, mesh);
+        }
+    }
+    if (std::ranges::count(mesh.face_materials, no_index) == std::ssize(mesh.face_materials)) {
+        mesh.face_materials.clear();
+    }
+}
+
+Index MaterialReader::material_of(const Object* source, const FaceTextures& textures,
+                                  const Mesh& mesh) {
+    if (source == nullptr && textures.empty()) return no_index;
     const auto [known, is_new] =
-        materials_.try_emplace(&source, static_cast<Index>(character_.materials.size()));
+        materials_.try_emplace({source, textures}, static_cast<Index>(character_.materials.size()));
     if (!is_new) return known->second;
 
-    Material& material = character_.materials.emplace_back(read_material_values(source, settings_));
+    input_.budget().spend(1 + (source == nullptr ? 0 : source->inputs.size()), sizeof(Material),
+                          "the materials");
+    Material material =
+        source == nullptr ? Material{textures[0].second->name} : read_material(*source, mesh);
+    for (const auto& [role, texture] : textures) add_texture(material, role, *texture, mesh);
+    character_.materials.push_back(std::move(material));
+    return known->second;
+}
+
+Material MaterialReader::read_material(const Object& source, const Mesh& mesh) {
+    Material material = read_material_values(source, settings_);
     for (const auto& [texture, property] : source.inputs) {
         if (texture->type != "Texture" && texture->type != "LayeredTexture") continue;
         std::optional<TextureRole> role = role_of_property(property);
@@ -97,45 +167,16 @@ Index MaterialReader::material_of(const Object& source, const Mesh& mesh) {
         if (role) {
             add_texture(material, *role, *texture, mesh);
         } else {
-            input_.report().note(
-                "skipped-texture",
-                "skipped textures that have no place in a metal/roughness material");
+            report_skipped_texture(input_.report());
         }
     }
-    return known->second;
-}
-
-// In version 6100 the textures hang on the model, and a layer gives each polygon's.
-void MaterialReader::add_layer_textures(const Object& model, Geometry& geometry) {
-    constexpr std::pair<std::string_view, TextureRole> layers[]{
-        {"LayerElementTexture", TextureRole::base_color},
-        {"LayerElementTransparentTextures", TextureRole::opacity},
-        {"LayerElementNormalMapTextures", TextureRole::normal},
-        {"LayerElementEmissiveTextures", TextureRole::emissive}};
-    const std::vector<const Object*> textures = model.inputs_of("Texture");
-    const Mesh& mesh = geometry.mesh;
-    for (const auto& [layer, role] : layers) {
-        const std::vector<std::int64_t> ids =
-            read_integers(model.record[layer]["TextureId"], input_.budget());
-        for (std::size_t face = 0; face < mesh.face_materials.size() && !ids.empty(); ++face) {
-            const std::size_t at =
-                std::min<std::size_t>(geometry.polygon_of_face[face], ids.size() - 1);
-            Material& material = character_.materials[mesh.face_materials[face]];
-            if (static_cast<std::uint64_t>(ids[at]) < textures.size() &&
-                material.texture(role) == nullptr) {
-                add_texture(material, role, *textures[ids[at]], mesh);
-            }
-        }
-    }
+    return material;
 }
 
 void MaterialReader::add_texture(Material& material, TextureRole role, const Object& source,
                                  const Mesh& mesh) {
     const Object* file = file_texture(source);
-    if (file != &source) {
-        input_.report().note("texture-graph",
-                             "kept only the first image of layered and computed textures");
-    }
+    if (file != &source) report_layered_texture(input_.report());
     if (file == nullptr || material.texture(role) != nullptr) return;
     Texture texture = read_placement(*file, mesh);
     texture.role = role;

@@ -14,18 +14,28 @@ public:
                    Character& character);
 
     /// Turns the slots in `geometry.mesh.face_materials` into the materials that `model` has.
-    void assign(const Object& model, Geometry& geometry);
+    /// `record` is what the geometry was read from.
+    void assign(const Object& model, const Record& record, Geometry& geometry);
 
 private:
-    Index material_of(const Object& source, const Mesh& mesh);
-    void add_layer_textures(const Object& model, Geometry& geometry);
+    /// For each polygon, a place in its model's list of textures.
+    struct TextureLayer {
+        TextureRole role = TextureRole::base_color;
+        std::vector<std::int64_t> ids;
+    };
+    using FaceTextures = std::vector<std::pair<TextureRole, const Object*>>;
+
+    std::vector<TextureLayer> read_texture_layers(const Record& geometry);
+    /// `source` is null for a model with no material.
+    Index material_of(const Object* source, const FaceTextures& textures, const Mesh& mesh);
+    Material read_material(const Object& source, const Mesh& mesh);
     void add_texture(Material& material, TextureRole role, const Object& source, const Mesh& mesh);
     Index image_of(const Object& texture);
 
     const Settings& settings_;
     Input& input_;
     Character& character_;
-    std::map<const Object*, Index> materials_;
+    std::map<std::pair<const Object*, FaceTextures>, Index> materials_;
     std::map<std::string, Index> images_;
     /// By file name. Of several videos of one file, only one has the content.
     std::map<std::string, const Record*> embedded_;

@@ -92,7 +92,7 @@ private:
         if (!is_new) return known->second;
 
         Geometry geometry = read_geometry(source.record, input_);
-        materials_.assign(model, geometry);
+        materials_.assign(model, source.record, geometry);
         Mesh& mesh = character_.meshes.emplace_back(std::move(geometry.mesh));
         mesh.name = model.name;
         mesh.skin = read_skin(source, mesh.points.size(), node_of_model_, input_);
