@@ -381,5 +381,11 @@ TEST_F(Fbx, KeepsEachPolygonsOwnTexturesWithOrWithoutAMaterial) {
     EXPECT_EQ(report.count("skipped-texture"), 2U);
 }
 
+TEST_F(Fbx, RefusesAnInstanceWhoseGeometricTransformIsNotANumber) {
+    const int geometry = fbx.triangle(fbx.model("sound"));
+    fbx.connect(geometry, fbx.model("spoiled", property("GeometricTranslation", {NAN, 0, 0})));
+    EXPECT_TRUE(contains(error_from([&] { load(); }).what(), "spoiled"));
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include <fmt/core.h>
@@ -84,8 +85,10 @@ private:
     /// Models share a mesh if they also share its materials and its geometric transform.
     Index mesh_for(const Object& model, const Object& source) {
         const Mat4 geometric = geometric_transform(model);
-        std::vector<double> elements;
-        for (int at = 0; at < 16; ++at) elements.push_back(geometric[at / 4][at % 4]);
+        // Bits, since a NaN has no place in any order.
+        std::vector<std::uint64_t> elements(16);
+        for (int at = 0; at < 16; ++at)
+            elements[at] = std::bit_cast<std::uint64_t>(geometric[at / 4][at % 4] + 0.0);
         const auto [known, is_new] =
             meshes_.try_emplace({&source, model.inputs_of("Material"), elements},
                                 static_cast<Index>(character_.meshes.size()));
@@ -166,7 +169,8 @@ private:
     Hierarchy hierarchy_;
     MaterialReader materials_;
     NodeOfModel node_of_model_;
-    std::map<std::tuple<const Object*, std::vector<const Object*>, std::vector<double>>, Index>
+    std::map<std::tuple<const Object*, std::vector<const Object*>, std::vector<std::uint64_t>>,
+             Index>
         meshes_;
     std::map<PropertyId, std::vector<MorphId>> morphs_;
 };
