@@ -387,5 +387,14 @@ TEST_F(Fbx, RefusesAnInstanceWhoseGeometricTransformIsNotANumber) {
     EXPECT_TRUE(contains(error_from([&] { load(); }).what(), "spoiled"));
 }
 
+TEST_F(Fbx, ReportsWhatIsConnectedToNothingAndLevelsOfDetail) {
+    fbx.triangle(fbx.model("levels", "", 0, "LodGroup"));
+    fbx.triangle(999);
+    fbx.skin(999);
+    EXPECT_EQ(load().meshes.size(), 1U);
+    EXPECT_EQ(report.count("unconnected"), 2U);
+    EXPECT_EQ(report.count("lod-group"), 1U);
+}
+
 }  // namespace
 }  // namespace sinew::test

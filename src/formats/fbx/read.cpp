@@ -38,6 +38,9 @@ void report_skipped(const Graph& graph, Report& report) {
         } else if (object.type == "Model" &&
                    (kind == "Line" || kind == "Patch" || kind.find("Nurb") != kind.npos)) {
             report.warn("skipped-geometry", "skipped curves and NURBS: convert them to polygons");
+        } else if (object.type == "Model" && kind == "LodGroup") {
+            report.warn("lod-group",
+                        "all levels of detail are shown at once: export the one that you want");
         } else if (object.type == "Constraint") {
             report.warn(
                 "constraint",
@@ -47,6 +50,22 @@ void report_skipped(const Graph& graph, Report& report) {
         } else if (object.type == "Audio") {
             report.note("skipped-object", "skipped audio");
         }
+    }
+}
+
+/// What the scene does not lead to has usually lost a connection.
+void report_unconnected(const Graph& graph, Report& report) {
+    std::set<const Object*> connected;
+    for (const Object& object : graph.objects()) {
+        for (const Link& link : object.inputs) connected.insert(link.object);
+    }
+    for (const Object& object : graph.objects()) {
+        const bool matters = (object.type == "Geometry" && object.subtype == "Mesh") ||
+                             object.type == "Deformer" || object.type == "AnimationCurve" ||
+                             object.type == "AnimationLayer";
+        if (!matters || connected.contains(&object)) continue;
+        report.warn("unconnected",
+                    "left out meshes, deformers and animation that are connected to nothing");
     }
 }
 
@@ -187,6 +206,7 @@ Character read(Input& input) {
     const Graph graph(document);
     const Settings settings = read_settings(graph, input.report());
     report_skipped(graph, input.report());
+    report_unconnected(graph, input.report());
 
     Character character = SceneReader(graph, settings, input).read();
     convert_space(character, settings);
