@@ -293,5 +293,11 @@ TEST_F(GltfRead, RefusesEveryCutOfAFile) {
     EXPECT_EQ(error_from([&] { read("cut.gltf", "{\n\"asset\": {\n\"ver"); }).place().line, 3U);
 }
 
+TEST_F(GltfRead, DoesWithoutARequiredExtensionThatOnlyShades) {
+    root["extensionsRequired"] = {"KHR_materials_sheen"};
+    load();
+    EXPECT_EQ(report.count("required-extension"), 1U);
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -27,6 +27,11 @@ bool is_understood(std::string_view extension) {
 
 constexpr std::string_view lights_extension = "KHR_lights_punctual";
 
+/// Lights and finer shading change no shape and no motion, so a character can do without them.
+bool only_affects_looks(std::string_view extension) {
+    return extension == "EXT_lights_image_based" || extension.starts_with("KHR_materials_");
+}
+
 void check_version(const Json& root) {
     const Json version = root["asset"]["version"];
     // glTF 1.0 could leave its version out or give it as a number, and kept its lists in objects.
@@ -42,6 +47,12 @@ void check_version(const Json& root) {
 void check_extensions(const Json& root, Report& report) {
     for (const Json& name : root["extensionsRequired"].items()) {
         if (is_understood(name.text()) || name.text() == lights_extension) continue;
+        if (only_affects_looks(name.text())) {
+            report.warn("required-extension",
+                        fmt::format("the look will differ without the required extension {}",
+                                    in_quotes(name.text())));
+            continue;
+        }
         throw Error(ErrorCode::unsupported,
                     fmt::format("the file requires the extension {}, which Sinew does not read",
                                 in_quotes(name.text())),
