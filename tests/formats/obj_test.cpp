@@ -76,5 +76,15 @@ TEST_F(Obj, KeepsNamesOnTheirLineAndMirroredFacesOutward) {
     EXPECT_EQ(report.count("skin-left-out"), 1U);
 }
 
+TEST_F(Obj, ReadsSeveralLibrariesOnALineAndSkipsValuesThatAreNotNumbers) {
+    put("a.mtl", "newmtl a\nKd spectral ident.rfl\nd -halo 0.5\nPm 1\n");
+    put("b c.mtl", "newmtl b\nKd 0 1 0\n");
+    const Character character = read("in.obj", "mtllib a.mtl b c.mtl\n" + std::string(quad));
+    ASSERT_EQ(character.materials.size(), 2U);
+    EXPECT_EQ(character.materials[0].metallic, 1);
+    EXPECT_EQ(character.materials[1].base_color, Vec4f(0, 1, 0, 1));
+    EXPECT_EQ(report.count("skipped-material-value"), 2U);
+}
+
 }  // namespace
 }  // namespace sinew::test

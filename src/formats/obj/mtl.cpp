@@ -63,12 +63,24 @@ public:
             if (keyword == "newmtl") {
                 character_.materials.emplace_back().name = lines.rest();
             } else if (!character_.materials.empty()) {
-                read_statement(keyword, lines, character_.materials.back());
+                try_statement(keyword, lines, character_.materials.back());
             }
         }
     }
 
 private:
+    /// A colour in a form such as `Kd spectral` is no reason to refuse the mesh.
+    void try_statement(const std::string& keyword, Lines& lines, Material& material) {
+        try {
+            read_statement(keyword, lines, material);
+        } catch (const Error& error) {
+            if (error.code() != ErrorCode::damaged) throw;
+            input_.report().warn(
+                "skipped-material-value",
+                "skipped material values that are not plain numbers, in " + in_quotes(keyword));
+        }
+    }
+
     void read_statement(const std::string& keyword, Lines& lines, Material& material) {
         if (keyword == "kd") material.base_color = {read_color(lines), material.base_color.a};
         if (keyword == "ke") material.emissive = read_color(lines);
@@ -83,9 +95,10 @@ private:
 
         for (const auto& [name, role] : map_keywords) {
             if (keyword != lower_case(name) || material.texture(role) != nullptr) continue;
-            Texture& texture = material.textures.emplace_back(Texture{role});
+            Texture texture{role};
             read_map_options(lines, texture);
             texture.image = image_named(std::string(lines.rest()));
+            material.textures.push_back(texture);
         }
     }
 
@@ -101,21 +114,36 @@ private:
     std::map<std::string, Index> images_;
 };
 
-}  // namespace
-
-void read_library(std::string_view name, Input& input, Character& character) {
+/// False if there is no such file.
+bool read_one_library(std::string_view name, Input& input, Character& character) {
     const auto found = input.find_linked(name);
-    if (!found) {
-        input.report().warn("missing-material-library",
-                            "cannot find the material library " + in_quotes(to_utf8(name)));
-        return;
-    }
+    if (!found) return false;
     Bytes text = input.read_linked(*found);
     normalize_encoding(text);
     try {
         LibraryReader(input, character).read(as_text(text));
     } catch (const Error& error) {
         throw error.in_file(*found);
+    }
+    return true;
+}
+
+}  // namespace
+
+void read_library(std::string_view name, Input& input, Character& character) {
+    // Spaces part several files, but exporters also leave them in the name of one.
+    if (read_one_library(name, input, character)) return;
+    const std::string lowered = lower_case(name);
+    for (std::size_t start = 0; start < name.size();) {
+        const std::size_t end = std::min(lowered.find(".mtl ", start), name.size()) + 4;
+        const std::string_view one = trim(name.substr(start, end - start));
+        if (!read_one_library(one, input, character)) {
+            input.report().warn(
+                "missing-material-library",
+                "cannot find the material library " + in_quotes(to_utf8(one)) +
+                    ": put it beside the input, or name its folder with --search-path");
+        }
+        start = end;
     }
 }
 
