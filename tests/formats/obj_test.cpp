@@ -86,5 +86,12 @@ TEST_F(Obj, ReadsSeveralLibrariesOnALineAndSkipsValuesThatAreNotNumbers) {
     EXPECT_EQ(report.count("skipped-material-value"), 2U);
 }
 
+TEST_F(Obj, DoesNotBlackOutAMapWithAColourOfZero) {
+    put("a.mtl", "newmtl a\nKd 0.00 0.00 0.00\nmap_Kd skin.png\nmap_Ke glow.png\n");
+    const Material material = read("in.obj", "mtllib a.mtl\n" + std::string(quad)).materials[0];
+    EXPECT_EQ(material.base_color, Vec4f(1));
+    EXPECT_EQ(material.emissive, Vec3f(1));
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -53,11 +54,25 @@ void read_map_options(Lines& lines, Texture& texture) {
     }
 }
 
+/// A map multiplies its value. Maya writes a value of zero beside a map, and others write none.
+void show_maps(Material& material) {
+    if (material.texture(TextureRole::base_color) != nullptr &&
+        Vec3f(material.base_color) == Vec3f(0)) {
+        material.base_color = {1, 1, 1, material.base_color.a};
+    }
+    if (material.texture(TextureRole::emissive) != nullptr && material.emissive == Vec3f(0)) {
+        material.emissive = Vec3f(1);
+    }
+    if (material.texture(TextureRole::metallic) != nullptr && material.metallic == 0)
+        material.metallic = 1;
+}
+
 class LibraryReader {
 public:
     LibraryReader(Input& input, Character& character) : input_(input), character_(character) {}
 
     void read(std::string_view text) {
+        const std::size_t first = character_.materials.size();
         for (Lines lines(text); lines.next();) {
             const std::string keyword = lower_case(lines.word());
             if (keyword == "newmtl") {
@@ -66,6 +81,8 @@ public:
                 try_statement(keyword, lines, character_.materials.back());
             }
         }
+        for (Material& material : std::span(character_.materials).subspan(first))
+            show_maps(material);
     }
 
 private:
