@@ -93,5 +93,13 @@ TEST_F(Obj, DoesNotBlackOutAMapWithAColourOfZero) {
     EXPECT_EQ(material.emissive, Vec3f(1));
 }
 
+TEST_F(Obj, GivesACornerWhoseNormalIsNotANumberItsFaces) {
+    const Mesh mesh =
+        read("in.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn nan -nan -1.#IND00\nf 1//1 2//1 3//1")
+            .meshes[0];
+    EXPECT_EQ(mesh.normals[0], Vec3f(0, 0, 1));
+    EXPECT_EQ(report.count("not-a-number"), 3U);
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -62,10 +63,10 @@ private:
         if (keyword == "v") {
             read_point();
         } else if (keyword == "vt") {
-            const double u = lines_.number();
-            uvs_.emplace_back(u, lines_.has_word() ? lines_.number() : 0.0);
+            const double u = shading_number();
+            uvs_.emplace_back(u, lines_.has_word() ? shading_number() : 0.0);
         } else if (keyword == "vn") {
-            normals_.emplace_back(read_vector());
+            normals_.emplace_back(Vec3{shading_number(), shading_number(), shading_number()});
         } else if (keyword == "f") {
             read_face();
         } else if (keyword == "o") {
@@ -86,6 +87,19 @@ private:
         } else if (keyword != "g" && keyword != "s") {
             input_.report().note("skipped-statement", "skipped statements that Sinew does not use");
         }
+    }
+
+    /// Exporters write NaN, in their C library's spelling, for the normal of a face with no area.
+    double shading_number() {
+        const std::string_view rest = lines_.rest();
+        const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
+        const bool is_finite =
+            std::isfinite(parse_number(word).value_or(0)) && word.find("1.#") > 1;
+        if (is_finite) return lines_.number();
+        lines_.word();
+        input_.report().warn("not-a-number",
+                             "numbers in normals or UVs that are not finite become 0");
+        return 0;
     }
 
     Vec3 read_vector() { return {lines_.number(), lines_.number(), lines_.number()}; }
