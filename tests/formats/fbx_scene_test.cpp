@@ -396,5 +396,19 @@ TEST_F(Fbx, ReportsWhatIsConnectedToNothingAndLevelsOfDetail) {
     EXPECT_EQ(report.count("lod-group"), 1U);
 }
 
+TEST_F(Fbx, RefusesLayersWithoutEndOnOneProperty) {
+    const int node = fbx.model("node");
+    fbx.take("layers", 0, 1);
+    for (int count = 0; count < 257; ++count)
+        fbx.animate(fbx.layer(""), node, "Lcl Translation", "X", {0, 1});
+    EXPECT_EQ(error_from([&] { load(); }).code(), ErrorCode::too_large);
+}
+
+TEST_F(Fbx, RefusesMeshesWithoutEndOnOneNode) {
+    const int node = fbx.model("node");
+    for (int count = 0; count < 5000; ++count) fbx.triangle(node);
+    EXPECT_EQ(error_from([&] { load(); }).code(), ErrorCode::too_large);
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -103,6 +103,10 @@ public:
 private:
     /// Models share a mesh if they also share its materials and its geometric transform.
     Index mesh_for(const Object& model, const Object& source) {
+        // Each pair of a model and a geometry goes through the lists of both.
+        input_.budget().spend(
+            model.inputs.size() + source.inputs.size() + source.record.children.size(),
+            sizeof(Link), "placing the meshes");
         const Mat4 geometric = geometric_transform(model);
         // Bits, since a NaN has no place in any order.
         std::vector<std::uint64_t> elements(16);

@@ -22,6 +22,15 @@ std::string_view property_of_channel(std::string_view channel) {
     return channel == "S" ? "Lcl Scaling" : channel;
 }
 
+/// Every layer is evaluated at the keys of every other, so their count must have a bound.
+void require_room_for_layer(std::size_t count, const Object& layer) {
+    constexpr std::size_t most_layers = 256;
+    if (count < most_layers) return;
+    throw Error(ErrorCode::too_large,
+                "more than " + std::to_string(most_layers) + " layers animate one property",
+                "Merge the layers, or bake the animation when exporting.", layer.record.place());
+}
+
 /// When the first key is and the last. The first is the greater if there are none.
 std::pair<double, double> key_range(const Take& take) {
     std::pair range{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
@@ -50,7 +59,9 @@ TakeReader::TakeReader(const Graph& graph, const Settings& settings, Budget& bud
         }
     }
     for (const Record& record : graph.root()["Takes"].children) {
-        if (record.name == "Take") listed_.push_back(&record);
+        if (record.name != "Take") continue;
+        listed_.push_back(&record);
+        listed_ranges_.emplace(record.text(), &record["LocalTime"]);
     }
 }
 
@@ -79,11 +90,10 @@ Take TakeReader::read_stack(const Object& stack) {
     std::int64_t start = stack.properties.integer("LocalStart", 0);
     std::int64_t stop = stack.properties.integer("LocalStop", 0);
     if (start == 0 && stop == 0) {
-        const auto listed = std::ranges::find(listed_, stack.name,
-                                              [](const Record* record) { return record->text(); });
-        if (listed != listed_.end()) {
-            start = (**listed)["LocalTime"].integer(0);
-            stop = (**listed)["LocalTime"].integer(1);
+        const auto listed = listed_ranges_.find(stack.name);
+        if (listed != listed_ranges_.end()) {
+            start = listed->second->integer(0);
+            stop = listed->second->integer(1);
         }
     }
     set_range(take, start, stop);
@@ -109,7 +119,9 @@ void TakeReader::add_layer(const Object& layer, Take& take) {
             if (target == &layer) continue;
             LayerValue value = read_curve_node(*link.object);
             value.layer = take.layers.size();
-            take.values[{target, property}].push_back(std::move(value));
+            std::vector<LayerValue>& values = take.values[{target, property}];
+            require_room_for_layer(values.size(), layer);
+            values.push_back(std::move(value));
         }
     }
     take.layers.push_back(std::move(added));

@@ -63,6 +63,7 @@ private:
     Report& report_;
     std::vector<const Object*> stacks_;
     std::vector<const Record*> listed_;
+    std::map<std::string_view, const Record*> listed_ranges_;  ///< By the take's name.
     std::multimap<const Object*, Link> driven_by_;
 };
 
