@@ -213,5 +213,19 @@ RC_GTEST_PROP(GltfTimes, AlwaysAscendFromZero, (const std::set<std::uint8_t>& ti
               rounded.end());
 }
 
+using GltfLimit = FileTest;
+
+TEST_F(GltfLimit, RefusesMorphKeysThatWouldMultiplyPastAllMemory) {
+    Character arm = bending_arm();
+    constexpr Index count = 12000;
+    arm.meshes[0].morphs.assign(count, {"morph", 0, {MorphShape{}}});
+    for (Index morph = 0; morph < count; ++morph) {
+        arm.clips[0].morph_tracks.push_back(
+            {0, morph, {Interpolation::linear, {1.0 * morph / count}, {1.0}}});
+    }
+    EXPECT_EQ(error_from([&] { write_character(arm, path("out.glb"), report); }).code(),
+              ErrorCode::too_large);
+}
+
 }  // namespace
 }  // namespace sinew::test

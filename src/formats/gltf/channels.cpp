@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "model/math.hpp"
+#include "model/messages.hpp"
 #include "sinew/pose/pose.hpp"
 
 namespace sinew::gltf {
@@ -136,6 +137,18 @@ std::vector<double> merged_times(const Mesh& mesh, std::span<const MorphTrack* c
     return times;
 }
 
+/// glTF keys all of a mesh's shapes at each time, so few keys on many shapes can fill any memory.
+void require_room_for_weights(const Mesh& mesh, std::size_t time_count) {
+    constexpr std::uint64_t most_weights = 1ULL << 27U;
+    std::uint64_t count = 0;
+    for (const Morph& morph : mesh.morphs) count += std::uint64_t{morph.shapes.size()} * time_count;
+    if (count <= most_weights) return;
+    throw Error(ErrorCode::too_large,
+                "glTF would need " + std::to_string(count) +
+                    " morph weights for one clip of the mesh " + in_quotes(mesh.name),
+                "Split the clip or the mesh, or remove the morphs that it does not use.");
+}
+
 /// The weight of every shape of a mesh, at any time.
 class ShapeSampler {
 public:
@@ -217,6 +230,7 @@ Channel weights_channel(const Mesh& mesh, std::span<const MorphTrack* const> tra
                         double duration) {
     const Interpolation common = common_interpolation(tracks);
     const std::vector<double> times = clamp_times(merged_times(mesh, tracks, common), duration);
+    require_room_for_weights(mesh, times.size());
     Channel channel{
         "weights", 1, {}, times.size() > 1 ? common : Interpolation::linear, distinct_times(times)};
     const bool cubic = channel.interpolation == Interpolation::cubic;
