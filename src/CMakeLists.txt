@@ -7,7 +7,8 @@ target_link_libraries(sinew PUBLIC glm::glm)
 
 sinew_layer(model)
 sinew_layer(io USES model
-  LIBRARIES FastFloat::fast_float PkgConfig::libdeflate PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF)
+  LIBRARIES FastFloat::fast_float PkgConfig::libdeflate PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF
+            nlohmann_json::nlohmann_json)
 sinew_layer(pose USES model)
 sinew_layer(geometry USES model LIBRARIES meshoptimizer::meshoptimizer)
 sinew_layer(edit USES model pose geometry)

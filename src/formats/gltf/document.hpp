@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "formats/gltf/container.hpp"
-#include "formats/gltf/json.hpp"
 #include "formats/input.hpp"
+#include "io/json.hpp"
 
 namespace sinew::gltf {
 

@@ -1,4 +1,4 @@
-#include "formats/gltf/json.hpp"
+#include "io/json.hpp"
 
 #include <cmath>
 
@@ -8,7 +8,7 @@
 #include "io/text.hpp"
 #include "model/messages.hpp"
 
-namespace sinew::gltf {
+namespace sinew {
 namespace {
 
 Place place_of(std::string_view text, std::size_t offset) {
@@ -179,4 +179,4 @@ void Json::fail_type(std::string_view wanted) const {
                      *this ? fmt::format("a JSON {}", value_->type_name()) : "nothing"));
 }
 
-}  // namespace sinew::gltf
+}  // namespace sinew

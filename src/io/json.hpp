@@ -12,7 +12,7 @@
 #include "sinew/model/basics.hpp"
 #include "sinew/model/limits.hpp"
 
-namespace sinew::gltf {
+namespace sinew {
 
 /// A place in a JSON document, which may hold nothing. It knows its own path, so that asking for
 /// the wrong type throws an `Error` that names it: `accessors[3].count`.
@@ -97,4 +97,4 @@ private:
     std::string path_;
 };
 
-}  // namespace sinew::gltf
+}  // namespace sinew
