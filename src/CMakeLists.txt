@@ -20,11 +20,14 @@ set(below_formats model io pose geometry edit weights)
 set(for_a_format ${below_formats} formats)
 
 sinew_layer(formats/book USES ${for_a_format} LIBRARIES meshoptimizer::meshoptimizer)
+sinew_layer(formats/blend USES ${for_a_format} LIBRARIES nlohmann_json::nlohmann_json)
+include(${PROJECT_SOURCE_DIR}/cmake/Blender.cmake)
 sinew_layer(formats/fbx USES ${for_a_format})
 sinew_layer(formats/gltf USES ${for_a_format}
   LIBRARIES nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer draco::draco)
 sinew_layer(formats/obj USES ${for_a_format})
 
-sinew_layer(formats USES ${below_formats} formats/book formats/fbx formats/gltf formats/obj)
+sinew_layer(formats
+  USES ${below_formats} formats/blend formats/book formats/fbx formats/gltf formats/obj)
 sinew_layer(pipeline USES ${below_formats} formats render
   LIBRARIES nlohmann_json::nlohmann_json TBB::tbb)

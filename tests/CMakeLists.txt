@@ -33,3 +33,7 @@ endforeach()
 add_test(NAME Install.BuildsAndRunsTheManualsExample
   COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DBUILD_DIR=${PROJECT_BINARY_DIR}
           -DGENERATOR=${CMAKE_GENERATOR} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/check.cmake)
+
+if(TARGET sinew_addon)
+  add_dependencies(sinew_blender_tests sinew_addon)
+endif()

@@ -13,7 +13,11 @@ void InputArguments::add_to(Command& command) {
          {"--search-path", "FOLDER", "Also look here for textures and other linked files",
           &search_paths},
          {"--max-expansion", "MB", "Memory that a small file may unpack to (default 256)",
-          &max_expansion}});
+          &max_expansion},
+         {"--blender", "PROGRAM",
+          "The Blender that opens a .blend (default: SINEW_BLENDER, or search)", &blender},
+         {"--blender-timeout", "SECONDS", "Stop Blender after this long (default 600)",
+          &blender_timeout}});
 }
 
 std::vector<std::filesystem::path> InputArguments::paths() const {
@@ -27,6 +31,11 @@ ReadOptions InputArguments::read_options() const {
     ReadOptions options;
     for (const std::string& folder : search_paths) options.search_paths.push_back(to_path(folder));
     if (max_expansion) options.limits.expansion_bytes = std::uint64_t{*max_expansion} << 20U;
+    options.blender = to_path(blender);
+    options.blender_seconds = blender_timeout.value_or(options.blender_seconds);
+    if (!(options.blender_seconds > 0)) {
+        throw Error(ErrorCode::usage, "--blender-timeout is not above zero", "Give it in seconds.");
+    }
     return options;
 }
 

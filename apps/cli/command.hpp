@@ -46,6 +46,8 @@ struct InputArguments {
     std::vector<std::string> inputs;
     std::vector<std::string> search_paths;
     std::optional<unsigned> max_expansion;
+    std::string blender;
+    std::optional<double> blender_timeout;
 
     void add_to(Command& command);
     [[nodiscard]] std::vector<std::filesystem::path> paths() const;

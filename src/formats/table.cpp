@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/blend/blend.hpp"
 #include "formats/book/book.hpp"
 #include "formats/fbx/fbx.hpp"
 #include "formats/gltf/gltf.hpp"
@@ -16,6 +17,9 @@ namespace {
 
 // Formats with a signature come before those that are told by guessing.
 constexpr std::array formats{
+    Format{"Blender", ".blend", blend::recognises, blend::read, nullptr},
+    Format{"Blender add-on", ".sinew-scene", blend::recognises_neutral, blend::read_neutral,
+           nullptr},
     Format{"FBX", ".fbx", fbx::recognises, fbx::read, nullptr},
     Format{"glTF", ".glb", gltf::recognises, gltf::read, gltf::write_binary},
     Format{"glTF", ".gltf", gltf::recognises, gltf::read, gltf::write_text},

@@ -15,6 +15,10 @@ struct ReadOptions {
     /// tree and from these.
     std::vector<std::filesystem::path> search_paths;
     Limits limits;
+    /// The Blender that opens a .blend. If empty, it is the one that `SINEW_BLENDER` names, or
+    /// else the first on the path or in the usual install folders.
+    std::filesystem::path blender;
+    double blender_seconds = 600;  ///< After this long, Blender is stopped.
 };
 
 struct WriteOptions {

@@ -1,0 +1,169 @@
+"""Plays each action in Blender, and samples every node and shape key on every frame."""
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .actions import Channel, animated_blocks, channels_of, find_players
+from .hierarchy import LocalNode
+from .morphs import read_weights, shape_keys_of
+from .neutral import Array, NeutralFile, Record
+from .scene import Scene
+from .state import Changes, go_to_frame, remember_time
+
+MOST_FRAMES = 100_000
+
+
+@dataclass
+class Clip:
+    name: str
+    frames: Array
+    samples: slice
+
+
+class Recording:
+    """Samples of the whole scene: first the stored pose, and then one clip after another."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.clips: list[Clip] = []
+        self.worlds: list[Array] = []
+        self.weights: dict[Any, list[Array]] = {
+            thing: [] for thing in scene.surfaces if shape_keys_of(thing)}
+        self._sample()
+
+    def _sample(self) -> None:
+        self.worlds.append(self.scene.read_worlds())
+        graph = self.scene.context.evaluated_depsgraph_get()
+        for thing, samples in self.weights.items():
+            samples.append(read_weights(thing, graph))
+
+    def record(self, name: str, start: float, stop: float) -> Clip:
+        frames = np.unique([start, *range(math.ceil(start + 1e-3), math.ceil(stop - 1e-3)), stop])
+        first = len(self.worlds)
+        for frame in frames:
+            go_to_frame(self.scene.context.scene, frame)
+            self._sample()
+        return Clip(name, frames, slice(first, len(self.worlds)))
+
+    def moves(self, clip: Clip) -> bool:
+        return any(np.ptp(samples[clip.samples], axis=0).max(initial=0) > 1e-6
+                   for samples in (self.worlds, *self.weights.values()))
+
+
+def _skip_modifiers(scene: Scene, changes: Changes) -> None:
+    """Meshes take most of a frame's time, and matter only if something is pinned to one."""
+    for thing in scene.context.view_layer.objects:
+        constraints = [constraint for owner in (thing, *(thing.pose.bones if thing.pose else ()))
+                       for constraint in owner.constraints]
+        targets = [getattr(constraint, "target", None) for constraint in constraints]
+        if (thing.parent_type.startswith("VERTEX") or thing.rigid_body
+                or any(target is not None and target.type == "MESH" for target in targets)):
+            return
+    for thing in scene.surfaces:
+        for modifier in thing.modifiers if thing.type == "MESH" else ():
+            changes.set(modifier, "show_viewport", False)
+
+
+def _animatable_blocks(scene: Scene) -> list[Any]:
+    """What can move an exported node: constraint targets too, whatever their type."""
+    things = list(scene.object_nodes)
+    for thing in scene.object_nodes:
+        for owner in (thing, *(thing.pose.bones if thing.pose else ())):
+            things += [getattr(constraint, role, None) for constraint in owner.constraints
+                       for role in ("target", "pole_target")]
+    things = [thing for thing in things if thing is not None]
+    data = [thing.data for thing in things if thing.type in ("ARMATURE", "CURVE")]
+    keys = [getattr(thing.data, "shape_keys", None) for thing in things]
+    return list(dict.fromkeys(block for block in things + data + keys if block is not None))
+
+
+def _silence_nla(blocks: list[Any], changes: Changes, file: NeutralFile) -> None:
+    for block in blocks:
+        animation = block.animation_data
+        if animation is None:
+            continue
+        if animation.use_nla and any(track.strips and not track.mute
+                                     for track in animation.nla_tracks):
+            file.note("blender-nla", "NLA strips are not mixed: each action is a clip of its own")
+        changes.set(animation, "use_tweak_mode", False)
+        changes.set(animation, "use_nla", False)
+
+
+def _is_active(action: Any, block: Any) -> bool:
+    return block.animation_data is not None and block.animation_data.action == action
+
+
+def _record_actions(recording: Recording, players: dict[Any, dict[Any, Any]],
+                    saved: dict[Channel, Any], file: NeutralFile) -> None:
+    # Actions that are active together show one motion, which is sampled once for each range.
+    as_saved: dict[tuple[float, float], Clip] = {}
+    for action, slots in players.items():
+        start, stop = action.frame_range
+        if not slots:
+            file.note("blender-action", f'the action "{action.name}" moves nothing that is '
+                      "exported, and is left out")
+            continue
+        if stop - start > MOST_FRAMES:
+            file.warn("blender-long-action", f'the action "{action.name}" is cut at {MOST_FRAMES} '
+                      "frames: give it a Manual Frame Range")
+            stop = start + MOST_FRAMES
+        is_active = all(_is_active(action, block) for block in slots)
+        clip = as_saved.get((start, stop)) if is_active else None
+        if clip is None:
+            with Changes() as changes:
+                for block, slot in slots.items():
+                    changes.set_action(block, action, slot)
+                # A channel that this action does not key would stay where another left it.
+                for channel, value in saved.items():
+                    rest = None if is_active else channel.rest_value()
+                    channel.write(value if rest is None else rest)
+                clip = recording.record(action.name, start, stop)
+        if is_active:
+            as_saved[start, stop] = clip
+        recording.clips.append(Clip(action.name, clip.frames, clip.samples))
+
+
+def record_clips(recording: Recording, file: NeutralFile) -> None:
+    scene = recording.scene
+    blocks = _animatable_blocks(scene)
+    players = find_players(blocks)
+    saved = {channel: channel.read() for action, slots in players.items()
+             for block, slot in slots.items() for channel in channels_of(block, action, slot)}
+    with Changes() as changes:
+        for channel in saved:
+            changes.remember(channel)
+        remember_time(scene.context, changes)
+        for rig in scene.bone_nodes:
+            changes.set(rig.data, "pose_position", "POSE")
+        _skip_modifiers(scene, changes)
+        _silence_nla(blocks, changes, file)
+        _record_actions(recording, players, saved, file)
+
+        # Drivers and rigid bodies can move a scene that has no action.
+        timeline = scene.context.scene
+        if not recording.clips and (any(animated_blocks()) or timeline.rigidbody_world):
+            stop = min(timeline.frame_end, timeline.frame_start + MOST_FRAMES)
+            clip = recording.record(timeline.name, timeline.frame_start, stop)
+            if recording.moves(clip):
+                recording.clips.append(clip)
+
+
+def describe_clip(clip: Clip, rate: float, nodes: list[LocalNode],
+                  morphs: dict[tuple[int, int], Array], file: NeutralFile) -> Record:
+    """`morphs` has the sampled weights for each mesh and morph number."""
+    def differs(samples: Array) -> bool:
+        return bool(np.abs(samples[clip.samples] - samples[0]).max() > 1e-7)
+
+    return {
+        "name": clip.name,
+        "rate": rate,
+        "times": file.add_doubles((clip.frames - clip.frames[0]) / rate),
+        "node_tracks": [{"node": number, "reach": node.reach,
+                         "locals": file.add_matrices(node.locals[clip.samples])}
+                        for number, node in enumerate(nodes) if differs(node.locals)],
+        "morph_tracks": [{"mesh": mesh, "morph": morph,
+                          "weights": file.add_floats(weights[clip.samples])}
+                         for (mesh, morph), weights in morphs.items() if differs(weights)],
+    }

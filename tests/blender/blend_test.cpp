@@ -1,0 +1,257 @@
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "formats/blend/find_blender.hpp"
+#include "io/bytes.hpp"
+#include "io/image.hpp"
+#include "io/process.hpp"
+#include "support/support.hpp"
+
+namespace sinew::test {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+using testing::ElementsAre;
+
+template <class Named>
+std::vector<std::string> names_of(const std::vector<Named>& items) {
+    std::vector<std::string> names(items.size());
+    std::ranges::transform(items, names.begin(), &Named::name);
+    return names;
+}
+
+const Instance& instance_on(const Character& character, const std::string& node) {
+    for (const Instance& instance : character.instances) {
+        if (character.nodes[instance.node].name == node) return instance;
+    }
+    throw std::runtime_error("no mesh is on " + node);
+}
+
+const Mesh& mesh_on(const Character& character, const std::string& node) {
+    return character.meshes[instance_on(character, node).mesh];
+}
+
+/// Each mesh, on each frame, must be within 0.1% of its size of where Blender has it.
+void expect_as_blender_shows(const Character& character, const json& truth) {
+    ASSERT_GT(truth.size(), 10U);
+    std::map<std::string, double> sizes;
+    for (const json& frame : truth) {
+        const Pose pose =
+            frame.contains("clip")
+                ? sample_pose(
+                      character,
+                      character.clips[find_clip(character, frame["clip"].get<std::string>())],
+                      frame["time"])
+                : stored_pose(character);
+        const std::vector<Mat4> world = world_matrices(character, pose);
+        ASSERT_EQ(character.instances.size(), frame["points"].size());
+        for (const auto& [name, list] : frame["points"].items()) {
+            std::vector<Vec3> shown;
+            for (const json& point : list) shown.emplace_back(point[0], point[1], point[2]);
+            for (const Vec3& point : shown) {
+                if (&frame != &truth.front()) break;
+                sizes[name] = std::max(sizes[name], glm::distance(point, shown.front()));
+            }
+            const Surface ours = pose_surface(character, instance_on(character, name), pose, world);
+            EXPECT_TRUE(near(ours.points, shown, 0.001 * sizes[name]))
+                << name << " in " << frame.value("clip", "the stored pose") << " at "
+                << frame.value("time", 0.0);
+        }
+    }
+}
+
+class Blender : public FileTest {
+protected:
+    void SetUp() override {
+        try {
+            blender = blend::find_blender({});
+        } catch (const Error& error) {
+            GTEST_SKIP() << error.what();
+        }
+        fs::create_directory(path("work"));
+    }
+
+    /// Runs one of the scripts beside this file, and returns what it printed.
+    std::string run_script(const std::string& name, const std::vector<std::string>& arguments) {
+        ProcessRequest request{
+            blender,
+            {"--background", "--factory-startup", "-noaudio", "--python-exit-code", "1", "--python",
+             project_file("tests/blender/" + name).string(), "--"},
+            {{"PATH", "/usr/bin:/bin"},
+             {"BLENDER_USER_SCRIPTS", path("scripts").string()},
+             {"BLENDER_USER_CONFIG", path("config").string()}},
+            std::chrono::minutes(10)};
+        request.arguments.insert(request.arguments.end(), arguments.begin(), arguments.end());
+        const ProcessResult result = run_process(request);
+        if (result.status != 0) throw std::runtime_error(result.output);
+        return result.output;
+    }
+
+    Character read_scene(const std::string& name) {
+        run_script("scenes.py", {name, path("work").string()});
+        return read_character(path("work/scene.blend"), report);
+    }
+
+    json truth() { return json::parse(read_text(path("work/truth.json"))); }
+
+    fs::path blender;
+};
+
+TEST_F(Blender, AnAwkwardRigMovesAsBlenderShowsIt) {
+    const Character character = read_scene("awkward");
+    expect_as_blender_shows(character, truth());
+    EXPECT_THAT(names_of(character.clips), ElementsAre("A wave", "breathe", "踢"));
+    EXPECT_EQ(character.nodes[node_named(character, "小腿")].kind, NodeKind::bone);
+    EXPECT_EQ(mesh_on(character, "hat").faces[24].size(), 6U);
+    EXPECT_GE(mesh_on(character, "身体").skin->weights[0].size(), 6U);
+    for (const Report::Entry& entry : report.entries()) {
+        EXPECT_EQ(entry.severity, Severity::note) << entry.message;
+    }
+}
+
+TEST_F(Blender, EveryWayToBindAMeshMovesAsBlenderShowsIt) {
+    const Character character = read_scene("crowd");
+    expect_as_blender_shows(character, truth());
+    EXPECT_EQ(mesh_on(character, "volume").skin->method, SkinningMethod::dual_quaternion);
+    EXPECT_FALSE(instance_on(character, "hidden").visible);
+    EXPECT_TRUE(instance_on(character, "masked").visible);
+    EXPECT_EQ(character.clips[0].rate, 30);
+    EXPECT_TRUE(near(character.nodes[node_named(character, "Leg")].local.matrix(), Mat4(1.0)));
+}
+
+TEST_F(Blender, KeepsSurfacesRunsNoScriptAndReportsWhatItCannotHold) {
+    const Character character = read_scene("dressed");
+    const Mesh& mesh = mesh_on(character, "painted");
+    EXPECT_TRUE(near(Vec3(mesh.normals[0]), {0.6, 0.8, 0}, 1e-3));
+    EXPECT_EQ(mesh.uv_sets.at(0).uvs[1], Vec2f(0.25, 0.75));
+    EXPECT_EQ(mesh.color_sets.at(0).colors[0], Vec4f(1, 0.5, 0, 1));
+    EXPECT_EQ(character.materials[mesh.material_of(1)].name, "beside");
+    EXPECT_EQ(character.materials[0].roughness, 0.25);
+
+    ASSERT_EQ(character.images.size(), 4U);
+    EXPECT_EQ(decode_image(character.images[0].bytes).width, 2U);
+    EXPECT_EQ(character.images[1].bytes, read_file(path("work/beside.png")));
+    EXPECT_TRUE(character.images[2].bytes.empty()) << "it is outside the input's folder";
+    EXPECT_EQ(decode_image(character.images[3].bytes).width, 3U);
+
+    // Saved in Rest Position, with one action over the other: each moves its own bone alone.
+    ASSERT_THAT(names_of(character.clips), ElementsAre("active", "pushed down"));
+    for (const auto& [clip, bone] : {std::pair(0, "upper"), std::pair(1, "lower")}) {
+        ASSERT_EQ(character.clips[clip].node_tracks.size(), 1U);
+        const NodeTrack& track = character.clips[clip].node_tracks[0];
+        EXPECT_EQ(track.node, node_named(character, bone));
+        EXPECT_EQ(track.translation.times.size(), 5U);
+        EXPECT_TRUE(track.rotation.empty() && track.scale.empty());
+    }
+    EXPECT_FALSE(instance_on(character, "late").visible);
+    EXPECT_GT(mesh_on(character, "late").points.size(), 30U);
+    for (const char* id :
+         {"blender-bendy-bone", "blender-late-modifier", "blender-driver", "missing-texture"}) {
+        EXPECT_EQ(report.count(id), 1U) << id;
+    }
+    EXPECT_FALSE(fs::exists(path("work/scene.blend.ran")));
+}
+
+TEST_F(Blender, TheAddOnExportsAndLeavesTheSceneAsItWas) {
+    const fs::path zip = sinew_program().parent_path().parent_path() / "sinew_blender.zip";
+    const std::string output =
+        run_script("use_addon.py", {zip.string(), sinew_program().string(), path("work").string()});
+    EXPECT_TRUE(contains(output, "Warning: bendy bones deform"));
+    EXPECT_TRUE(fs::exists(path("work/posed.obj")));
+    EXPECT_TRUE(fs::exists(path("work/book.skeleton_anim")));
+    EXPECT_FALSE(fs::exists(path("work/failed.glb")));
+    EXPECT_EQ(read_character(path("work/dressed.glb"), report).images.size(), 4U);
+    EXPECT_THAT(names_of(read_character(path("work/awkward.glb"), report).clips),
+                ElementsAre("A wave", "breathe", "踢"));
+}
+
+TEST_F(Blender, ADamagedFileGivesBlendersReason) {
+    const Outcome outcome = run_sinew({"info", put("cut.blend", "BLENDER-v304REND").string()});
+    EXPECT_EQ(outcome.status, 3);
+    EXPECT_TRUE(contains(outcome.err, "could not open it: File format is not supported"));
+}
+
+/// A script stands in for Blender.
+class FakeBlender : public FileTest {
+protected:
+    std::string script(const std::string& body) {
+        fs::permissions(put("blender", "#!/bin/sh\n" + body), fs::perms::owner_all);
+        return path("blender").string();
+    }
+    std::string blend() { return put("-x.blend", "BLENDER-v304").string(); }
+};
+
+TEST_F(FakeBlender, IsStoppedAtTheTimeLimit) {
+    const Outcome outcome =
+        run_sinew({"info", blend(), "--blender", script("sleep 600"), "--blender-timeout", "0.1"});
+    EXPECT_EQ(outcome.status, 3);
+    EXPECT_TRUE(contains(outcome.err, "did not finish in 0.1 seconds"));
+}
+
+TEST_F(FakeBlender, IsFoundByTheVariableAndGivenAnAbsolutePathWithScriptsOff) {
+    const std::string file = blend();
+    const Outcome outcome =
+        run_program({"sh", "-c", R"(cd "$1" && SINEW_BLENDER="$2" "$3" info -- -x.blend)", "sh",
+                     folder.path().string(), script(R"(echo "Error: $3 $5"; exit 1)"),
+                     sinew_program().string()});
+    EXPECT_TRUE(contains(outcome.err, "--disable-autoexec " + fs::canonical(file).string()));
+}
+
+TEST_F(FakeBlender, WhenMissingSinewSaysHowToGetOne) {
+    const Outcome outcome = run_sinew({"info", blend(), "--blender", path("absent").string()});
+    EXPECT_EQ(outcome.status, 3);
+    EXPECT_TRUE(contains(outcome.err, "blender.org/download"));
+}
+
+class Neutral : public FileTest {
+protected:
+    /// One node with one triangle, which lies along Blender's X and Z.
+    static std::string file_with(const json& changes = json::array()) {
+        Bytes arrays;
+        const auto add = [&]<class Number>(std::initializer_list<Number> numbers) {
+            const std::size_t start = arrays.size();
+            for (const Number number : numbers) append(arrays, number);
+            return json{{"start", start}, {"bytes", arrays.size() - start}};
+        };
+        json root = {{"metres_per_unit", 0.5}, {"nodes", {{{"name", "a"}}}}};
+        root["locals"] = add({1., 0., 0., 0., 1., 0., 0., 0., 1., 0., 4., 0.});
+        root["instances"][0] = {{"node", 0}, {"mesh", 0}};
+        root["meshes"][0] = {{"name", "m"},
+                             {"points", add({0.F, 0.F, 0.F, 2.F, 0.F, 0.F, 0.F, 0.F, 2.F})},
+                             {"face_sizes", add({3U})},
+                             {"corners", add({0U, 1U, 2U})}};
+        const std::string text = root.patch(changes).dump();
+        Bytes header;
+        append(header, std::uint32_t{1});
+        append(header, std::uint64_t{text.size()});
+        return "SINEWSCN" + std::string(as_text(header)) + text + std::string(as_text(arrays));
+    }
+};
+
+TEST_F(Neutral, ArrivesInMetresWithYUp) {
+    EXPECT_TRUE(near(posed_points(read("a", file_with())), {{0, 0, -2}, {1, 0, -2}, {0, 1, -2}}));
+}
+
+TEST_F(Neutral, IsRefusedWhereverItIsCut) {
+    const std::string whole = file_with();
+    for (std::size_t size = 8; size < whole.size(); ++size) {
+        EXPECT_EQ(error_from([&] { read("a", whole.substr(0, size)); }).code(), ErrorCode::damaged);
+    }
+}
+
+TEST_F(Neutral, NamesWhatContradictsItself) {
+    const auto fault = [&](const char* place, const json& value) -> std::string {
+        const json change = {{{"op", "add"}, {"path", place}, {"value", value}}};
+        return error_from([&] { read("a", file_with(change)); }).what();
+    };
+    EXPECT_TRUE(contains(fault("/meshes/0/points/bytes", 1ULL << 40U), "past the end"));
+    EXPECT_TRUE(contains(fault("/meshes/0/points/bytes", 24), "a point that is not there"));
+    EXPECT_TRUE(contains(fault("/meshes/0/corners/bytes", 8), "more corners"));
+    EXPECT_TRUE(contains(fault("/nodes/0/parent", 0), "before its parent"));
+    EXPECT_TRUE(contains(fault("/instances/0/mesh", 1), "no meshes[1]"));
+    EXPECT_TRUE(contains(fault("/metres_per_unit", 0), "not above zero"));
+}
+
+}  // namespace
+}  // namespace sinew::test

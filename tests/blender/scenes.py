@@ -1,0 +1,279 @@
+"""Scenes that trip exporters. Run in Blender with `-- NAME FOLDER`, it saves one as scene.blend,
+beside truth.json: Blender's own evaluated points on every frame of every clip."""
+import gzip
+import json
+import math
+import sys
+from pathlib import Path
+
+import bpy
+
+BONES = ["根", "大腿", "小腿", "脚", "尾巴", "耳朵"]
+
+
+def add(name, data=None, parent=None, **settings):
+    thing = bpy.data.objects.new(name, data)
+    bpy.context.scene.collection.objects.link(thing)
+    thing.parent = parent
+    return configured(thing, **settings)
+
+
+def configured(owner, **settings):
+    for name, value in settings.items():
+        setattr(owner, name, value)
+    return owner
+
+
+def modify(thing, kind, **settings):
+    return configured(thing.modifiers.new(kind.title(), kind), **settings)
+
+
+def key(owner, path, values):
+    for frame, value in values.items():
+        setattr(owner, path, value)
+        owner.keyframe_insert(path, frame=frame)
+
+
+def name_action(block, name):
+    return configured(block.animation_data.action, name=name, use_fake_user=True)
+
+
+def add_rig(name, bones, **settings):
+    """`bones` has the head, tail and parent for each name."""
+    rig = add(name, bpy.data.armatures.new(name), **settings)
+    bpy.context.view_layer.objects.active = rig
+    bpy.ops.object.mode_set(mode="EDIT")
+    for bone, (head, tail, parent) in bones.items():
+        configured(rig.data.edit_bones.new(bone), head=head, tail=tail, roll=0.3,
+                   parent=rig.data.edit_bones.get(parent))
+    bpy.ops.object.mode_set(mode="OBJECT")
+    return rig
+
+
+def add_tube(name, parent=None, groups=(), x=0.5, **settings):
+    """Six-sided, of quads with an n-gon at each end. Every point is in every group."""
+    points = [(x + 0.2 * math.cos(side * math.pi / 3), 0.2 * math.sin(side * math.pi / 3), ring / 2)
+              for ring in range(5) for side in range(6)]
+    faces = [(at, at - at % 6 + (at + 1) % 6, at - at % 6 + (at + 1) % 6 + 6, at + 6)
+             for at in range(24)]
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata(points, [], faces + [range(5, -1, -1), range(24, 30)])
+    tube = add(name, mesh, parent, **settings)
+    for number, group_name in enumerate(groups):
+        group = tube.vertex_groups.new(name=group_name)
+        for point in range(len(points)):
+            group.add([point], 0.05 + (point * 7 + number * 3) % 11 / 12, "REPLACE")
+    return tube
+
+
+def add_shape(thing, name, offset, **settings):
+    if thing.data.shape_keys is None:
+        thing.shape_key_add(name="Basis")
+    shape = thing.shape_key_add(name=name, from_mix=False)
+    for point in list(shape.data)[::2]:
+        point.co = [part + more for part, more in zip(point.co, offset)]
+    return configured(shape, **settings)
+
+
+def add_leg(name="Leg", **settings):
+    return add_rig(name, {"upper": ((0.5, 0, 2), (0.5, -0.1, 1), ""),
+                          "lower": ((0.5, -0.1, 1), (0.5, 0, 0), "upper")}, **settings)
+
+
+def awkward():
+    rig = add_rig('骨架 "1"', {
+        "根": ((0, 0, 2), (0, 0, 2.5), ""),
+        "大腿": ((0.5, 0, 2), (0.5, -0.1, 1), "根"),
+        "小腿": ((0.5, -0.1, 1), (0.5, 0, 0), "大腿"),
+        "脚": ((0.5, 0, 0), (0.5, -0.4, 0), "小腿"),
+        "尾巴": ((0, 0.2, 2), (0, 1, 1.6), "根"),
+        "耳朵": ((0, 1, 1.6), (0.3, 1.2, 2), "尾巴"),
+        "arm.L": ((0.3, 0, 2), (1, 0, 2), "根"),
+        "arm.R": ((-0.3, 0, 2), (-1, 0, 2), "根"),
+        "目标": ((0.5, 0, 0), (0.5, 0.3, 0), ""),
+    }, location=(1, 2, 0.5), rotation_euler=(0.3, -0.2, 1.1), scale=(1.5, 0.7, 2))
+    pose = rig.pose.bones
+    rig.data.bones["目标"].use_deform = False
+    configured(rig.data.bones["脚"], inherit_scale="NONE", use_inherit_rotation=False)
+    configured(pose["小腿"].constraints.new("IK"), target=rig, subtarget="目标", chain_count=2)
+    pose["目标"].custom_shape = add_tube("widget")
+    pose["目标"].custom_shape["unseen"] = True
+
+    body = add_tube("身体", rig, [*BONES, "arm.L", "目标", "no bone"], location=(0.1, 0, 0.2))
+    body.vertex_groups.new(name="arm.R")
+    for point in list(body.data.vertices)[3::6]:
+        point.co.x = 0
+    bulge = add_shape(body, "鼓", (0.1, 0.2, 0), vertex_group="no bone")
+    add_shape(body, "further", (0, 0.1, 0.3), relative_key=bulge, value=0.5)
+    add_shape(body, "muted", (1, 1, 1), value=1, mute=True)
+    driver = add_shape(body, "driven", (0, -0.3, 0)).driver_add("value").driver
+    driver.expression = "var * 2"
+    configured(driver.variables.new().targets[0], id=rig, data_path='pose.bones["目标"].location.y')
+    add_shape(body, "off the seam", (0, 0, 0)).data[3].co.x = 0.01
+    modify(body, "MIRROR")
+    modify(body, "SUBSURF", levels=1)
+    modify(body, "ARMATURE", object=rig)
+    add_tube("hat", rig, parent_type="BONE", parent_bone="耳朵", scale=(-0.3, 0.3, 0.2),
+             rotation_euler=(1, 0, 0.5))
+
+    key(pose["arm.R"], "rotation_quaternion", {-4: (1, 0, 0, 0), 3: (0.6, 0.8, 0, 0)})
+    key(pose["根"], "location", {-4: (0, 0, 0), 3: (0, -0.4, 0.1)})
+    name_action(rig, "A wave")
+    rig.animation_data.action = None
+    pose["arm.R"].rotation_quaternion, pose["根"].location = (1, 0, 0, 0), (0, 0, 0)
+    key(pose["目标"], "location", {1: (0, 0, 0), 6: (0.2, 0.4, 0.7), 12: (0, -0.5, 0.3)})
+    key(pose["尾巴"], "scale", {1: (1, 1, 1), 12: (0.5, 2, 1)})
+    key(pose["耳朵"], "rotation_quaternion", {1: (1, 0, 0, 0), 12: (0.8, 0, 0.36, 0.48)})
+    name_action(rig, "踢")
+    key(bulge, "value", {2: 0, 9: 1})
+    name_action(body.data.shape_keys, "breathe")
+    bpy.context.scene.frame_set(5)
+    bpy.ops.object.mode_set(mode="POSE")
+    return {"A wave": rig.name, "breathe": None, "踢": None}
+
+
+def crowd():
+    """Several rigs, each bound in another way, of which one moves only by its IK target."""
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    bpy.context.scene.render.fps = 30
+    target = add("target")
+    key(target, "location", {1: (0.5, 0, 0), 8: (0.9, 0.6, 0.8)})
+    name_action(target, "reach")
+    leg, walker = add_leg(), add_leg("Walker", scale=(-1, 1, 1))
+    configured(leg.pose.bones["lower"].constraints.new("IK"), target=target)
+    key(walker, "location", {1: (0, 0, 0), 6: (2, 0, 0)})
+    key(walker.pose.bones["lower"], "rotation_quaternion", {1: (1, 0, 0, 0), 6: (0.6, 0.8, 0, 0)})
+    key(walker.pose.bones["upper"], "scale", {1: (1, 1, 1), 4: (0, 0, 0), 6: (1, 1, 1)})
+    name_action(walker, "walk")
+
+    both = ["upper", "lower"]
+    modify(add_tube("volume", leg, both), "ARMATURE", object=leg, use_deform_preserve_volume=True)
+    modify(add_tube("masked", leg, [*both, "mask"]), "ARMATURE", object=leg, vertex_group="mask",
+           invert_vertex_group=True)
+    modify(add_tube("envelopes", leg), "ARMATURE", object=leg, use_bone_envelopes=True)
+    modify(add_tube("left behind", None, both, location=(0, 1, 0)), "ARMATURE", object=walker)
+    add_tube("by parent", walker, both, parent_type="ARMATURE")
+    hidden = add_tube("hidden", leg, both)
+    modify(hidden, "ARMATURE", object=leg)
+    hidden.hide_set(True)
+    add("label", configured(bpy.data.curves.new("label", "FONT"), body="Hi"), target)
+
+    props = bpy.data.collections.new("props")
+    prop = add_tube("prop", location=(0, 0, 1))
+    bpy.context.scene.collection.objects.unlink(prop)
+    props.objects.link(prop)
+    add("copy", None, target, instance_type="COLLECTION", instance_collection=props)
+
+    bpy.context.view_layer.objects.active = bpy.data.objects["volume"]
+    bpy.ops.object.mode_set(mode="EDIT")
+    return {"reach": None, "walk": None}
+
+
+def dressed():
+    """Surfaces, and what cannot be exported as it is."""
+    rig = add_leg()
+    rig.data.bones["upper"].bbone_segments = 4
+    key(rig.pose.bones["lower"], "location", {1: (0, 0, 0), 5: (0, 1, 0)})
+    strip_action = name_action(rig, "pushed down")
+    rig.animation_data.nla_tracks.new().strips.new("strip", 1, strip_action)
+    rig.animation_data.action = None
+    rig.pose.bones["lower"].location = (0, 0, 0)
+    key(rig.pose.bones["upper"], "location", {1: (0, 0, 0), 5: (1, 0, 0)})
+    name_action(rig, "active")
+    rig.data.pose_position = "REST"
+    late = add_tube("late", rig, ["upper", "lower"], hide_viewport=True)
+    modify(late, "ARMATURE", object=rig)
+    modify(late, "SUBSURF")
+    late.driver_add("location", 0).driver.expression = "__import__('os').getpid() * 0"
+    script = configured(bpy.data.texts.new("on_load.py"), use_module=True)
+    script.write("import bpy; open(bpy.data.filepath + '.ran', 'w')")
+
+    mesh = add_tube("painted").data
+    if hasattr(mesh, "use_auto_smooth"):
+        mesh.use_auto_smooth = True
+    mesh.polygons.foreach_set("use_smooth", [True] * len(mesh.polygons))
+    mesh.normals_split_custom_set([(0.6, 0, 0.8)] * len(mesh.loops))
+    mesh.uv_layers.new(name="first").data[1].uv = (0.25, 0.75)
+    mesh.color_attributes.new("tint", "FLOAT_COLOR", "POINT").data[0].color = (1, 0.5, 0, 1)
+    mesh.polygons[1].material_index = 1
+    for name in ("packed", "beside", "outside"):
+        image = configured(bpy.data.images.new(name, 2, 2), generated_color=(1, 0, 0, 1))
+        image.filepath_raw = str(FOLDER / (".." if name == "outside" else "") / f"{name}.png")
+        image.save()
+        if name == "packed":
+            image.pack()
+            (FOLDER / "packed.png").unlink()
+        add_material(mesh, image)
+    add_material(mesh, configured(bpy.data.images.new("drawn", 3, 2), generated_color=(0, 1, 0, 1)))
+    return {}
+
+
+def add_material(mesh, image):
+    material = configured(bpy.data.materials.new(image.name), use_nodes=True)
+    tree = material.node_tree
+    shader = tree.nodes["Principled BSDF"]
+    shader.inputs["Roughness"].default_value = 0.25
+    texture = configured(tree.nodes.new("ShaderNodeTexImage"), image=image)
+    tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
+    mesh.materials.append(material)
+
+
+def shown_points():
+    """For each object, its points in metres with Y up."""
+    unit = bpy.context.scene.unit_settings.scale_length
+    graph = bpy.context.evaluated_depsgraph_get()
+    for thing in bpy.context.view_layer.objects:
+        if thing.type in ("MESH", "FONT") and "unseen" not in thing:
+            yield shown(thing.evaluated_get(graph), thing.evaluated_get(graph).matrix_world, unit)
+    for copy in graph.object_instances:
+        if copy.is_instance and copy.parent.type == "EMPTY":
+            yield shown(copy.object, copy.matrix_world, unit)
+
+
+def shown(thing, matrix, unit):
+    points = (matrix @ vertex.co * unit for vertex in thing.to_mesh().vertices)
+    return thing.name, [(x, z, -y) for x, y, z in points]
+
+
+def truth_of(blend, clip, rig_name):
+    """What a user sees who opens the file and, if need be, clears the pose and picks the clip."""
+    bpy.ops.wm.open_mainfile(filepath=str(blend))
+    action = bpy.data.actions[clip]
+    if rig_name is not None:
+        rig = bpy.data.objects[rig_name]
+        rig.animation_data.action = action
+        for bone in rig.pose.bones:
+            bone.matrix_basis.identity()
+    start, stop = map(int, action.frame_range)
+    for frame in range(start, stop + 1):
+        bpy.context.scene.frame_set(frame)
+        yield {"clip": clip, "time": (frame - start) / bpy.context.scene.render.fps,
+               "points": dict(shown_points())}
+
+
+def build(name, folder):
+    global FOLDER
+    FOLDER = folder
+    for thing in list(bpy.data.objects):
+        bpy.data.objects.remove(thing)
+    return globals()[name]()
+
+
+def main(name, folder):
+    blend = Path(folder) / "scene.blend"
+    clips = build(name, Path(folder))
+    bpy.ops.wm.save_as_mainfile(filepath=str(blend), compress=name == "awkward")
+    if name == "dressed":  # As Blender compressed before 3.0.
+        blend.write_bytes(gzip.compress(blend.read_bytes()))
+    truth = []
+    if clips:
+        bpy.ops.object.mode_set(mode="OBJECT")
+        truth.append({"points": dict(shown_points())})
+        plain = Path(folder) / "object_mode.blend"
+        bpy.ops.wm.save_as_mainfile(filepath=str(plain))
+        truth += [frame for clip, rig in clips.items() for frame in truth_of(plain, clip, rig)]
+    (Path(folder) / "truth.json").write_text(json.dumps(truth))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[sys.argv.index("--") + 1:])
