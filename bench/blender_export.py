@@ -63,11 +63,11 @@ def main(sinew: str = "build/release/bin/sinew") -> None:
                         "--python", __file__, "--", folder],
                        env={**os.environ, "PATH": path}, check=True, stdout=subprocess.DEVNULL)
         print(f"{'vertices':>10} {'seconds':>8} {'ms/1,000':>9}")
-        start_up = None
+        start_up = 0.0
         for side in SIDES:
             seconds = min(seconds_to_convert(sinew, Path(folder, f"{side}.blend"))
                           for _ in range(2))
-            each = "" if start_up is None else f"{(seconds - start_up) * 1e6 / side ** 2:.1f}"
+            each = f"{(seconds - start_up) * 1e6 / side ** 2:.1f}" if start_up else ""
             print(f"{side ** 2:>10,} {seconds:>8.2f} {each:>9}", flush=True)
             start_up = start_up or seconds
 

@@ -169,7 +169,7 @@ TEST_F(Blender, TheAddOnExportsAndLeavesTheSceneAsItWas) {
 TEST_F(Blender, ADamagedFileGivesBlendersReason) {
     const Outcome outcome = run_sinew({"info", put("cut.blend", "BLENDER-v304REND").string()});
     EXPECT_EQ(outcome.status, 3);
-    EXPECT_TRUE(contains(outcome.err, "could not open it: File format is not supported"));
+    EXPECT_TRUE(contains(outcome.err, "could not open it: Failed to read blend file"));
 }
 
 /// A script stands in for Blender.

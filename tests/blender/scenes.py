@@ -164,6 +164,7 @@ def crowd():
     props.objects.link(prop)
     add("copy", None, target, instance_type="COLLECTION", instance_collection=props)
 
+    bpy.context.scene.frame_set(2)
     bpy.context.view_layer.objects.active = bpy.data.objects["volume"]
     bpy.ops.object.mode_set(mode="EDIT")
     return {"reach": None, "walk": None}

@@ -72,9 +72,10 @@ class ExportSinew(bpy.types.Operator, ExportHelper):
 
     def check(self, _context: Any) -> bool:
         """Keeps the name in the file browser in step with the format."""
-        if not os.path.basename(self.filepath) or self.filepath == self._path():
+        path = self.properties.filepath
+        if not os.path.basename(path) or path == self._path():
             return False
-        self.filepath = self._path()
+        self.properties.filepath = self._path()
         return True
 
     def draw(self, _context: Any) -> None:

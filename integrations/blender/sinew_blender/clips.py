@@ -110,8 +110,9 @@ def _record_actions(recording: Recording, players: dict[Any, dict[Any, Any]],
                       "frames: give it a Manual Frame Range")
             stop = start + MOST_FRAMES
         is_active = all(_is_active(action, block) for block in slots)
-        clip = as_saved.get((start, stop)) if is_active else None
-        if clip is None:
+        if is_active and (start, stop) in as_saved:
+            clip = as_saved[start, stop]
+        else:
             with Changes() as changes:
                 for block, slot in slots.items():
                     changes.set_action(block, action, slot)

@@ -23,7 +23,7 @@ class Changes(ExitStack):
         if block.animation_data is None:
             block.animation_data_create()
             self.callback(block.animation_data_clear)
-        animation = block.animation_data
+        animation: Any = block.animation_data
         if hasattr(animation, "action_slot"):
             # From 4.4. Assigning an action picks a slot, so the old one must go back after it.
             self.callback(_restore_slot, animation, animation.action_slot)
