@@ -178,9 +178,9 @@ def dressed():
     strip_action = name_action(rig, "pushed down")
     rig.animation_data.nla_tracks.new().strips.new("strip", 1, strip_action)
     rig.animation_data.action = None
-    rig.pose.bones["lower"].location = (0, 0, 0)
     key(rig.pose.bones["upper"], "location", {1: (0, 0, 0), 5: (1, 0, 0)})
     name_action(rig, "active")
+    bpy.context.scene.frame_set(3)
     rig.data.pose_position = "REST"
     late = add_tube("late", rig, ["upper", "lower"], hide_viewport=True)
     modify(late, "ARMATURE", object=rig)

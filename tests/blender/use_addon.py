@@ -12,9 +12,9 @@ import scenes  # noqa: E402
 
 
 def settings_of(owner):
-    """Every property that can be set, other than Blender's own bookkeeping."""
+    """Every property that can be set, other than Blender's own bookkeeping and caches."""
     for entry in owner.bl_rna.properties if owner is not None else ():
-        if not entry.is_readonly and entry.identifier != "tag":
+        if not entry.is_readonly and entry.identifier not in ("tag", "dimensions"):
             value = getattr(owner, entry.identifier)
             if getattr(entry, "is_array", False):
                 value = [part[:] if hasattr(part, "__len__") else part for part in value]

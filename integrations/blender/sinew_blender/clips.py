@@ -118,7 +118,7 @@ def _record_actions(recording: Recording, players: dict[Any, dict[Any, Any]],
                     changes.set_action(block, action, slot)
                 # A channel that this action does not key would stay where another left it.
                 for channel, value in saved.items():
-                    rest = None if is_active else channel.rest_value()
+                    rest = channel.rest_value()
                     channel.write(value if rest is None else rest)
                 clip = recording.record(action.name, start, stop)
         if is_active:
