@@ -157,7 +157,7 @@ TEST_F(Blender, TheAddOnExportsAndLeavesTheSceneAsItWas) {
     const fs::path zip = sinew_program().parent_path().parent_path() / "sinew_blender.zip";
     const std::string output =
         run_script("use_addon.py", {zip.string(), sinew_program().string(), path("work").string()});
-    EXPECT_TRUE(contains(output, "Warning: bendy bones deform"));
+    EXPECT_TRUE(contains(output, "Warning: bendy bones of"));
     EXPECT_TRUE(fs::exists(path("work/posed.obj")));
     EXPECT_TRUE(fs::exists(path("work/book.skeleton_anim")));
     EXPECT_FALSE(fs::exists(path("work/failed.glb")));

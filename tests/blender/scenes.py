@@ -144,6 +144,8 @@ def crowd():
     key(walker, "location", {1: (0, 0, 0), 6: (2, 0, 0)})
     key(walker.pose.bones["lower"], "rotation_quaternion", {1: (1, 0, 0, 0), 6: (0.6, 0.8, 0, 0)})
     key(walker.pose.bones["upper"], "scale", {1: (1, 1, 1), 4: (0, 0, 0), 6: (1, 1, 1)})
+    configured(walker.data.bones["lower"], bbone_segments=4, bbone_curveinx=0.2)
+    key(walker.pose.bones["lower"], "bbone_curveoutz", {1: 0, 6: 0.6})
     name_action(walker, "walk")
 
     both = ["upper", "lower"]
@@ -174,6 +176,7 @@ def dressed():
     """Surfaces, and what cannot be exported as it is."""
     rig = add_leg()
     rig.data.bones["upper"].bbone_segments = 4
+    modify(add_tube("enveloped", rig), "ARMATURE", object=rig, use_bone_envelopes=True)
     key(rig.pose.bones["lower"], "location", {1: (0, 0, 0), 5: (0, 1, 0)})
     strip_action = name_action(rig, "pushed down")
     rig.animation_data.nla_tracks.new().strips.new("strip", 1, strip_action)
@@ -182,7 +185,7 @@ def dressed():
     name_action(rig, "active")
     bpy.context.scene.frame_set(3)
     rig.data.pose_position = "REST"
-    late = add_tube("late", rig, ["upper", "lower"], hide_viewport=True)
+    late = add_tube("late", rig, ["lower"], hide_viewport=True)
     modify(late, "ARMATURE", object=rig)
     modify(late, "SUBSURF")
     late.driver_add("location", 0).driver.expression = "__import__('os').getpid() * 0"

@@ -43,8 +43,12 @@ class Channel:
         """None for what has no rest, such as an object's place or a rig's IK switch."""
         if isinstance(self.holder, bpy.types.ShapeKey) and self.name == "value":
             return 0.0
-        if isinstance(self.holder, bpy.types.PoseBone) and self.index is not None:
-            return REST_VALUES[self.name][self.index] if self.name in REST_VALUES else None
+        if not isinstance(self.holder, bpy.types.PoseBone) or self.is_custom:
+            return None
+        if self.name.startswith("bbone_"):
+            return 1.0 if self.name.startswith("bbone_scale") else 0.0
+        if self.name in REST_VALUES and self.index is not None:
+            return REST_VALUES[self.name][self.index]
         return None
 
 

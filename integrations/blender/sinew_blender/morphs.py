@@ -41,7 +41,12 @@ class StandIn:
         changes.callback(bpy.data.objects.remove, self.copy)
         self.copy.data = mesh
         self.copy.animation_data_clear()
+        mesh.shape_keys.animation_data_clear()
+        keys_name = mesh.shape_keys.name
         self.copy.shape_key_clear()
+        # Some versions leave the cleared keys behind in the file.
+        bpy.data.batch_remove([keys for keys in bpy.data.shape_keys
+                               if keys.name == keys_name and keys.library is None])
         context.scene.collection.objects.link(self.copy)
         self.move(0)
 

@@ -12,7 +12,7 @@ SURFACE_TYPES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 
 @dataclass
 class Node:
-    """An object or a bone. A node that is neither stands at `offset` from its parent."""
+    """An object, a bone or a bendy bone's segment. Any other stands at `offset` from its parent."""
     name: str
     parent: Optional[int]
     kind: str = "plain"
@@ -43,6 +43,7 @@ class Scene:
         self.nodes: list[Node] = []
         self.object_nodes: dict[Any, int] = {}
         self.bone_nodes: dict[Any, dict[str, int]] = {}
+        self.segment_nodes: dict[tuple[Any, str], list[int]] = {}
 
         everything = sorted(context.view_layer.objects, key=lambda thing: thing.name_full)
         widgets = {bone.custom_shape for thing in everything if thing.pose
@@ -54,6 +55,10 @@ class Scene:
         for thing in kept:
             for needed in (thing, *armatures_of(thing)):
                 self._add_with_ancestors(needed)
+        for thing in self.surfaces:
+            for rig in armatures_of(thing):
+                self._add_segments(rig, thing.vertex_groups.keys())
+        self._sampled_count = len(self.nodes)
 
         file.note("blender-object", "cameras, lights, bone shapes and the like are left out",
                   len(everything) - len(kept))
@@ -86,6 +91,26 @@ class Scene:
             nodes[bone.name] = self.add_node(Node(bone.name, parent, "bone"))
             waiting.extend(reversed(bone.children))
 
+    def _add_segments(self, rig: Any, names: list[str]) -> None:
+        """A bendy bone of N segments deforms as N + 1 joints along it do."""
+        for bone in filter(None, map(rig.data.bones.get, names)):
+            if (bone.use_deform and bone.bbone_segments > 1
+                    and getattr(bone, "bbone_mapping_mode", "STRAIGHT") == "STRAIGHT"
+                    and (rig, bone.name) not in self.segment_nodes):
+                parent = self.bone_nodes[rig][bone.name]
+                self.segment_nodes[rig, bone.name] = [
+                    self.add_node(Node(f"{bone.name} segment {number}", parent, "helper"))
+                    for number in range(bone.bbone_segments + 1)]
+
+    def segment_matrices(self, rig: Any, name: str, rest: bool) -> Array:
+        """In the bone's space."""
+        bone = rig.evaluated_get(self.context.evaluated_depsgraph_get()).pose.bones[name]
+        count = len(self.segment_nodes[rig, name])
+        if bone.bone.bbone_segments < 2:
+            return np.tile(np.identity(4), (count, 1, 1))
+        return np.array([bone.bbone_segment_matrix(round(number), rest=rest)
+                         for number in np.linspace(0, bone.bone.bbone_segments, count)])
+
     def reveal(self, changes: Changes) -> None:
         """Blender does not evaluate what is disabled in viewports."""
         collections = _included_collections(self.context.view_layer.layer_collection)
@@ -93,10 +118,9 @@ class Scene:
             changes.set(block, "hide_viewport", False)
 
     def read_worlds(self) -> Array:
-        """The world matrix, just now, of each object and bone."""
+        """The world matrix, just now, of each object, bone and segment."""
         graph = self.context.evaluated_depsgraph_get()
-        count = len(self.object_nodes) + sum(map(len, self.bone_nodes.values()))
-        worlds = np.tile(np.identity(4), (count, 1, 1))
+        worlds = np.tile(np.identity(4), (self._sampled_count, 1, 1))
         for thing, node in self.object_nodes.items():
             evaluated = thing.evaluated_get(graph)
             worlds[node] = evaluated.matrix_world
@@ -105,4 +129,7 @@ class Scene:
                 poses = read_array(bones, "matrix", width=16).reshape(-1, 4, 4).swapaxes(1, 2)
                 nodes = self.bone_nodes[thing]
                 worlds[[nodes[name] for name in bones.keys()]] = worlds[node] @ poses
+        for (rig, name), segments in self.segment_nodes.items():
+            worlds[segments] = (worlds[self.bone_nodes[rig][name]]
+                                @ self.segment_matrices(rig, name, rest=False))
         return worlds

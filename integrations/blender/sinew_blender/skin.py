@@ -10,6 +10,7 @@ import numpy as np
 
 from .hierarchy import relative_to
 from .mesh import Groups
+from .morphs import shape_keys_of
 from .neutral import Array, NeutralFile, Record
 from .scene import Node, Scene
 
@@ -89,6 +90,20 @@ def _bone_weights(deformer: Deformer, bones: list[Any], groups: Groups, points: 
                          & (weights.totals(len(points))[weights.points] > LEAST_TOTAL))
 
 
+def _along_chains(weights: Weights, bones: list[Any], sizes: list[int], points: Array) -> Weights:
+    """Shares each weight between the two joints of its bone's chain that the point is between."""
+    if max(sizes) == 1:
+        return weights
+    heads = np.array([bone.head_local for bone in bones])[weights.joints]
+    along = np.array([bone.tail_local for bone in bones])[weights.joints] - heads
+    share = ((points[weights.points] - heads) * along).sum(axis=1) / (along * along).sum(axis=1)
+    place = np.clip(share, 0, 1) * (np.array(sizes) - 1)[weights.joints]
+    before = (np.cumsum(sizes) - sizes)[weights.joints] + place.astype(int)
+    both = _joined([Weights(weights.points, before, weights.values * (1 - place % 1)),
+                    Weights(weights.points, before + 1, weights.values * (place % 1))])
+    return both.where(both.values > 0)
+
+
 class Skin:
     """`worlds` has the world matrix of each node in each sample."""
 
@@ -104,23 +119,25 @@ class Skin:
         rig_node = self.scene.object_nodes[deformer.rig]
         in_rig = relative_to(self.worlds[:, rig_node], self.worlds[:, self.node])
         bones = [bone for bone in deformer.rig.data.bones if bone.use_deform]
-        weights = _bone_weights(deformer, bones, groups,
-                                points @ in_rig[0, :3, :3].T + in_rig[0, :3, 3])
+        points = points @ in_rig[0, :3, :3].T + in_rig[0, :3, 3]
+        weights = _bone_weights(deformer, bones, groups, points)
         if self.parts:
             weights = self._not_yet_bound(weights, len(points))
         if not len(weights.values):
             return
         self._report_limits(deformer, [bones[joint] for joint in np.unique(weights.joints)])
 
+        chains = [self._chain_of(deformer.rig, bone) for bone in bones]
+        weights = _along_chains(weights, bones, [len(chain) for chain in chains], points)
         weights.joints += len(self.joint_nodes)
         slides = np.abs(in_rig - in_rig[0]).max() > 1e-4 * np.abs(in_rig[0, :3]).max()
-        for bone in bones:
-            node = self.scene.bone_nodes[deformer.rig][bone.name]
-            from_rig = np.linalg.inv(np.array(bone.matrix_local))
+        for node, rest in (joint for chain in chains for joint in chain):
+            from_rig = np.linalg.inv(rest)
             if slides:
-                # A bind cannot change, so a child of the bone takes over what does.
-                node = self.scene.add_node(Node(f"{bone.name} for {self.thing.name}", node,
-                                                "helper", from_rig, (self.node, rig_node)))
+                # A bind cannot change, so a child of the joint takes over what does.
+                name = f"{self.scene.nodes[node].name} for {self.thing.name}"
+                node = self.scene.add_node(
+                    Node(name, node, "helper", from_rig, (self.node, rig_node)))
             self.joint_nodes.append(node)
             self.binds.append(np.identity(4) if slides else from_rig @ in_rig[0])
         if slides:
@@ -130,6 +147,14 @@ class Skin:
             weights = self._masked(weights, deformer, groups)
         self.parts.append(weights)
         self.deformers.append(deformer)
+
+    def _chain_of(self, rig: Any, bone: Any) -> list[tuple[int, Array]]:
+        """The joints that stand for a bone: each one's node, and its rest in the rig's space."""
+        rest = np.array(bone.matrix_local)
+        segments = self.scene.segment_nodes.get((rig, bone.name))
+        if segments is None:
+            return [(self.scene.bone_nodes[rig][bone.name], rest)]
+        return list(zip(segments, rest @ self.scene.segment_matrices(rig, bone.name, rest=True)))
 
     def _not_yet_bound(self, weights: Weights, point_count: int) -> Weights:
         taken = _joined(self.parts).totals(point_count)[weights.points] > 0
@@ -156,9 +181,16 @@ class Skin:
                                          1 - mask[held])])
 
     def _report_limits(self, deformer: Deformer, bones: list[Any]) -> None:
-        self.file.warn("blender-bendy-bone", f'bendy bones deform "{self.thing.name}", and are '
-                       "exported straight: use a chain of plain bones",
-                       sum(bone.bbone_segments > 1 for bone in bones))
+        bendy = [(deformer.rig, bone.name) in self.scene.segment_nodes
+                 for bone in bones if bone.bbone_segments > 1]
+        self.file.note("blender-segments", f'bendy bones of "{self.thing.name}" became chains of '
+                       "joints: for fewer joints, lower their Segments", bendy.count(True))
+        self.file.warn("blender-bendy-bone", f'bendy bones of "{self.thing.name}" are exported '
+                       "straight: use vertex groups and Straight mapping", bendy.count(False))
+        if (any(bendy) or deformer.use_envelopes) and shape_keys_of(self.thing):
+            self.file.warn("blender-moving-weights", "bendy bones or envelopes weigh the points "
+                           f'of "{self.thing.name}" where they are before its shape keys, so poses '
+                           "may differ a little")
         if not deformer.preserve_volume:
             return
         nodes = [self.scene.bone_nodes[deformer.rig][bone.name] for bone in bones]
