@@ -44,11 +44,18 @@ def build_files(folder: str) -> None:
         bpy.ops.wm.save_as_mainfile(filepath=os.path.join(folder, f"{side}.blend"))
 
 
-def seconds_to_convert(sinew: str, blend: Path) -> float:
-    start = time.perf_counter()
+def clocks() -> tuple[float, float]:
+    """Seconds on the wall, and on the processor for child processes. Windows tells only one."""
+    wall, times = time.perf_counter(), os.times()
+    return wall, wall if os.name == "nt" else times.children_user + times.children_system
+
+
+def seconds_to_convert(sinew: str, blend: Path) -> tuple[float, float]:
+    wall_start, processor_start = clocks()
     subprocess.run([sinew, "convert", str(blend), "-o", str(blend.with_suffix(".glb"))],
                    check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+    wall, processor = clocks()
+    return wall - wall_start, processor - processor_start
 
 
 def main(sinew: str = "build/release/bin/sinew") -> None:
@@ -62,13 +69,13 @@ def main(sinew: str = "build/release/bin/sinew") -> None:
         subprocess.run([blender, "--background", "--factory-startup", "--python-exit-code", "1",
                         "--python", __file__, "--", folder],
                        env={**os.environ, "PATH": path}, check=True, stdout=subprocess.DEVNULL)
-        print(f"{'vertices':>10} {'seconds':>8} {'ms/1,000':>9}")
+        print(f"{'vertices':>10} {'wall s':>8} {'CPU s':>8} {'CPU ms/1,000':>13}")
         start_up = 0.0
         for side in SIDES:
-            seconds = min(seconds_to_convert(sinew, Path(folder, f"{side}.blend"))
-                          for _ in range(2))
+            wall, seconds = min(seconds_to_convert(sinew, Path(folder, f"{side}.blend"))
+                                for _ in range(3))
             each = f"{(seconds - start_up) * 1e6 / side ** 2:.1f}" if start_up else ""
-            print(f"{side ** 2:>10,} {seconds:>8.2f} {each:>9}", flush=True)
+            print(f"{side ** 2:>10,} {wall:>8.2f} {seconds:>8.2f} {each:>13}", flush=True)
             start_up = start_up or seconds
 
 

@@ -154,7 +154,7 @@ def crowd():
            invert_vertex_group=True)
     modify(add_tube("envelopes", leg), "ARMATURE", object=leg, use_bone_envelopes=True)
     modify(add_tube("left behind", None, both, location=(0, 1, 0)), "ARMATURE", object=walker)
-    add_tube("by parent", walker, both, parent_type="ARMATURE")
+    add_tube("by parent", walker, both, parent_type="ARMATURE").matrix_parent_inverse[0][3] = 0.25
     hidden = add_tube("hidden", leg, both)
     modify(hidden, "ARMATURE", object=leg)
     hidden.hide_set(True)

@@ -23,7 +23,11 @@ def unpose(thing: Any, animated_paths: set[str], changes: Changes, file: Neutral
     """Turns off an object's armatures."""
     is_posed = thing.parent_type == "ARMATURE" and getattr(thing.parent, "type", "") == "ARMATURE"
     if is_posed:
-        changes.set(thing.parent.data, "pose_position", "REST")
+        # Rest Position would not do, since bendy bones still bend there.
+        inverse = thing.matrix_parent_inverse.copy()
+        changes.callback(setattr, thing, "matrix_parent_inverse", inverse)
+        changes.set(thing, "parent_type", "OBJECT")
+        thing.matrix_parent_inverse = inverse  # A change of parent clears it.
     for modifier in [modifier for modifier in thing.modifiers if modifier.show_viewport]:
         subject = f'the modifier "{modifier.name}" of "{thing.name}"'
         if modifier.type == "ARMATURE":

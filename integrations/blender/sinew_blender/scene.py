@@ -93,8 +93,8 @@ class Scene:
 
     def _add_segments(self, rig: Any, names: list[str]) -> None:
         """A bendy bone of N segments deforms as N + 1 joints along it do."""
-        for bone in filter(None, map(rig.data.bones.get, names)):
-            if (bone.use_deform and bone.bbone_segments > 1
+        for bone in (rig.data.bones.get(name) for name in names):
+            if (bone is not None and bone.use_deform and bone.bbone_segments > 1
                     and getattr(bone, "bbone_mapping_mode", "STRAIGHT") == "STRAIGHT"
                     and (rig, bone.name) not in self.segment_nodes):
                 parent = self.bone_nodes[rig][bone.name]
