@@ -167,7 +167,8 @@ private:
         if (old_parent != no_index) emitted.parent = new_indices_[old_parent];
         NodeMotion& own = motions_[node];
         if (old_parent == no_index || modes_[node] == Inheritance::full) {
-            return add(emitted, std::move(own.translation), std::move(own.rotation), own.scale);
+            return add(emitted, std::move(own.translation), std::move(own.rotation),
+                       Motion<Vec3>(own.scale));
         }
 
         const Motion<Vec3>& above = motions_[old_parent].scale;
@@ -187,7 +188,7 @@ private:
             });
             emitted.parent = add({emitted.name + ".unscaled", emitted.parent, {}, NodeKind::helper},
                                  std::move(own.translation), {no_rotation}, std::move(inverse));
-            return add(emitted, {Vec3(0)}, std::move(own.rotation), own.scale);
+            return add(emitted, {Vec3(0)}, std::move(own.rotation), Motion<Vec3>(own.scale));
         }
 
         if (is_ever_negative(above)) {
@@ -220,18 +221,22 @@ private:
         });
     }
 
-    static TimesByClip times_for_inverse(const Motion<Vec3>& scale) {
+    TimesByClip times_for_inverse(const Motion<Vec3>& scale) {
         TimesByClip times;
         for (const auto& [clip, keys] : scale.by_clip) {
             for (std::size_t key = 1; key < keys.times.size(); ++key) {
-                add_times_for_inverse(keys, keys.times[key - 1], keys.times[key], 8, times[clip]);
+                std::vector<double>& own = times[clip];
+                const std::size_t before = own.size();
+                add_times_for_inverse(keys, keys.times[key - 1], keys.times[key], 8, own);
+                budget_.spend(own.size() - before, sizeof(double), "resolving inherited scale");
             }
         }
         add_times(scale, times);
         return times;
     }
 
-    Index add(Node node, Motion<Vec3> translation, Motion<Quat> rotation, Motion<Vec3> scale) {
+    Index add(Node node, Motion<Vec3>&& translation, Motion<Quat>&& rotation,
+              Motion<Vec3>&& scale) {
         const auto index = static_cast<Index>(character_.nodes.size());
         node.local = {translation.stored, rotation.stored, scale.stored};
         character_.nodes.push_back(std::move(node));

@@ -6,20 +6,20 @@ namespace sinew {
 namespace {
 
 template <class Item, class Describe>
-Json list_of(const std::vector<Item>& items, Describe describe_one) {
-    Json list = Json::array();
+JsonValue list_of(const std::vector<Item>& items, Describe describe_one) {
+    JsonValue list = JsonValue::array();
     for (const Item& item : items) list.push_back(describe_one(item));
     return list;
 }
 
 template <class Named>
-Json names_of(const std::vector<Named>& items) {
+JsonValue names_of(const std::vector<Named>& items) {
     return list_of(items, [](const Named& item) { return item.name; });
 }
 
-Json mesh_json(const Character& character, const Mesh& mesh) {
+JsonValue mesh_json(const Character& character, const Mesh& mesh) {
     const SkinSummary skin = summarize_skin(mesh);
-    Json influences = Json::array();
+    JsonValue influences = JsonValue::array();
     for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
         influences.push_back({{"joint", character.nodes[mesh.skin->joints[joint].node].name},
                               {"points", skin.joints[joint].points},
@@ -32,15 +32,15 @@ Json mesh_json(const Character& character, const Mesh& mesh) {
             {"uv_sets", names_of(mesh.uv_sets)},
             {"color_sets", names_of(mesh.color_sets)},
             {"morphs", names_of(mesh.morphs)},
-            {"skinning", mesh.skin ? Json(name_of(mesh.skin->method)) : Json()},
+            {"skinning", mesh.skin ? JsonValue(name_of(mesh.skin->method)) : JsonValue()},
             {"max_influences", skin.max_influences},
             {"unweighted_points", skin.unweighted_points},
             {"influences", influences}};
 }
 
-Json material_json(const Character& character, const Material& material) {
+JsonValue material_json(const Character& character, const Material& material) {
     return {{"name", material.name},
-            {"textures", list_of(material.textures, [&](const Texture& texture) -> Json {
+            {"textures", list_of(material.textures, [&](const Texture& texture) -> JsonValue {
                  const Image& image = character.images[texture.image];
                  return {{"role", name_of(texture.role)},
                          {"image", image.name},
@@ -51,29 +51,29 @@ Json material_json(const Character& character, const Material& material) {
 }  // namespace
 
 std::string describe_json(const Character& character, const Report& report) {
-    Json json{{"format", character.origin.format}, {"bounds", nullptr}};
+    JsonValue json{{"format", character.origin.format}, {"bounds", nullptr}};
     if (const auto bounds = stored_bounds(character)) {
         json["bounds"] = {{"min", to_json(bounds->low)}, {"max", to_json(bounds->high)}};
     }
-    json["nodes"] = list_of(character.nodes, [](const Node& node) -> Json {
+    json["nodes"] = list_of(character.nodes, [](const Node& node) -> JsonValue {
         return {
             {"name", node.name}, {"parent", index_json(node.parent)}, {"kind", name_of(node.kind)}};
     });
     json["meshes"] =
         list_of(character.meshes, [&](const Mesh& mesh) { return mesh_json(character, mesh); });
-    json["instances"] = list_of(character.instances, [](const Instance& instance) -> Json {
+    json["instances"] = list_of(character.instances, [](const Instance& instance) -> JsonValue {
         return {{"node", instance.node}, {"mesh", instance.mesh}, {"visible", instance.visible}};
     });
     json["materials"] = list_of(character.materials, [&](const Material& material) {
         return material_json(character, material);
     });
-    json["clips"] = list_of(character.clips, [](const Clip& clip) -> Json {
+    json["clips"] = list_of(character.clips, [](const Clip& clip) -> JsonValue {
         return {{"name", clip.name},
                 {"duration", clip.duration},
                 {"rate", clip.rate},
                 {"tracks", clip.node_tracks.size() + clip.morph_tracks.size()}};
     });
-    json["report"] = list_of(report.entries(), [](const Report::Entry& entry) -> Json {
+    json["report"] = list_of(report.entries(), [](const Report::Entry& entry) -> JsonValue {
         return {{"severity", entry.severity == Severity::warning ? "warning" : "note"},
                 {"id", entry.id},
                 {"message", entry.message},

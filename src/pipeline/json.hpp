@@ -8,19 +8,19 @@
 
 namespace sinew {
 
-using Json = nlohmann::ordered_json;
+using JsonValue = nlohmann::ordered_json;
 
-inline Json to_json(const Vec3& vector) {
+inline JsonValue to_json(const Vec3& vector) {
     return {vector.x, vector.y, vector.z};
 }
 
 /// A root's parent is -1.
-inline Json index_json(Index index) {
-    return index == no_index ? Json(-1) : Json(index);
+inline JsonValue index_json(Index index) {
+    return index == no_index ? JsonValue(-1) : JsonValue(index);
 }
 
-inline std::string json_text(const Json& json) {
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+inline std::string json_text(const JsonValue& json) {
+    return json.dump(2, ' ', false, JsonValue::error_handler_t::replace) + "\n";
 }
 
 }  // namespace sinew

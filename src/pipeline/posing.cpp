@@ -13,15 +13,15 @@
 namespace sinew {
 namespace {
 
-Json matrix_json(const Mat4& matrix) {
-    Json numbers = Json::array();
+JsonValue matrix_json(const Mat4& matrix) {
+    JsonValue numbers = JsonValue::array();
     for (int element = 0; element < 16; ++element)
         numbers.push_back(matrix[element / 4][element % 4]);
     return numbers;
 }
 
-Json skin_json(const Character& character, const Mesh& mesh, const std::vector<Mat4>& world) {
-    Json joints = Json::array();
+JsonValue skin_json(const Character& character, const Mesh& mesh, const std::vector<Mat4>& world) {
+    JsonValue joints = JsonValue::array();
     for (const Joint& joint : mesh.skin->joints) {
         joints.push_back({{"name", character.nodes[joint.node].name},
                           {"node", joint.node},
@@ -31,9 +31,9 @@ Json skin_json(const Character& character, const Mesh& mesh, const std::vector<M
     return {{"mesh", mesh.name}, {"joints", joints}};
 }
 
-Json pose_json(const Character& character, const Pose& pose) {
+JsonValue pose_json(const Character& character, const Pose& pose) {
     const std::vector<Mat4> world = world_matrices(character, pose);
-    Json joints = Json::array();
+    JsonValue joints = JsonValue::array();
     for (const Node& node : character.nodes) {
         const std::size_t index = joints.size();
         joints.push_back({{"name", node.name},
@@ -42,8 +42,8 @@ Json pose_json(const Character& character, const Pose& pose) {
                           {"world", matrix_json(world[index])},
                           {"skinning", nullptr}});
     }
-    Json skins = Json::array();
-    Json morphs = Json::array();
+    JsonValue skins = JsonValue::array();
+    JsonValue morphs = JsonValue::array();
     for (std::size_t index = 0; index < character.meshes.size(); ++index) {
         const Mesh& mesh = character.meshes[index];
         for (std::size_t morph = 0; morph < mesh.morphs.size(); ++morph) {
@@ -53,8 +53,8 @@ Json pose_json(const Character& character, const Pose& pose) {
         }
         if (!mesh.skin) continue;
         skins.push_back(skin_json(character, mesh, world));
-        for (const Json& joint : skins.back()["joints"]) {
-            Json& first_skinning = joints[joint["node"].get<std::size_t>()]["skinning"];
+        for (const JsonValue& joint : skins.back()["joints"]) {
+            JsonValue& first_skinning = joints[joint["node"].get<std::size_t>()]["skinning"];
             if (first_skinning.is_null()) first_skinning = joint["skinning"];
         }
     }

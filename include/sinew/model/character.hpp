@@ -9,6 +9,7 @@
 #include "sinew/model/clip.hpp"
 #include "sinew/model/material.hpp"
 #include "sinew/model/mesh.hpp"
+#include "sinew/model/weight_set.hpp"
 
 namespace sinew {
 
@@ -49,6 +50,7 @@ struct Character {
     std::vector<Material> materials;
     std::vector<Image> images;
     std::vector<Clip> clips;
+    std::vector<WeightSet> weight_sets;  ///< From a file of weights alone; no mesh has them yet.
     Origin origin;
 };
 

@@ -62,8 +62,8 @@ Hierarchy read_hierarchy(const Graph& graph) {
             add(*model, parent, hierarchy);
             placed.insert(model);
             const std::vector<const Object*>& children = children_of[model];
-            for (auto child = children.rbegin(); child != children.rend(); ++child)
-                pending.emplace_back(*child, index);
+            for (std::size_t left = children.size(); left > 0; --left)
+                pending.emplace_back(children[left - 1], index);
         }
     }
     for (const Object& object : graph.objects()) {

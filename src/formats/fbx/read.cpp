@@ -125,8 +125,8 @@ private:
         for (BlendChannel& channel :
              read_blend_channels(source, mesh.points.size(), settings_, input_)) {
             for (const Link& driver : channel.drivers) {
-                morphs_[{driver.object, driver.property}].push_back(
-                    {known->second, static_cast<Index>(mesh.morphs.size())});
+                morphs_[{driver.object, driver.property}].emplace_back(
+                    known->second, static_cast<Index>(mesh.morphs.size()));
             }
             mesh.morphs.push_back(std::move(channel.morph));
         }
