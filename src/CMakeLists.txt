@@ -25,9 +25,10 @@ include(${PROJECT_SOURCE_DIR}/cmake/Blender.cmake)
 sinew_layer(formats/fbx USES ${for_a_format})
 sinew_layer(formats/gltf USES ${for_a_format}
   LIBRARIES nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer draco::draco)
+sinew_layer(formats/maya USES ${for_a_format})
 sinew_layer(formats/obj USES ${for_a_format})
 
 sinew_layer(formats
-  USES ${below_formats} formats/blend formats/book formats/fbx formats/gltf formats/obj)
+  USES ${below_formats} formats/blend formats/book formats/fbx formats/gltf formats/maya formats/obj)
 sinew_layer(pipeline USES ${below_formats} formats render
   LIBRARIES nlohmann_json::nlohmann_json TBB::tbb)

@@ -21,8 +21,9 @@ Command convert_command() {
                     "  sinew convert hero.fbx --clip walk --clip run -o hero.gltf\n"
                     "  sinew convert hero.blend -o hero.mesh"};
     command.options = {
-        {"-o,--output", "FILE", "The file to write: .glb, .gltf, .obj, .mesh or .skeleton_anim",
-         &arguments->output, true},
+        {"-o,--output", "FILE",
+         "The file to write: .glb, .gltf, .obj, .ma, .mesh or .skeleton_anim", &arguments->output,
+         true},
         {"--clip", "CLIP",
          "Keep this clip, by name or number from 0; repeat for more (default all)",
          &arguments->options.clips},

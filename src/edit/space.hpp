@@ -11,6 +11,9 @@ void transform_mesh(Mesh& mesh, const Mat4& matrix);
 /// Turns each face over, keeping its first corner first.
 void reverse_faces(Mesh& mesh);
 
+/// Takes Z to Y, and Y to -Z.
+inline constexpr Mat3 z_up_to_y_up{1, 0, 0, 0, 0, -1, 0, 1, 0};
+
 /// A change of units and axes.
 struct SpaceChange {
     Mat3 axes{1.0};  ///< One 1 or -1 in each row and column.

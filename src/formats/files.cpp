@@ -39,10 +39,8 @@ Character read_with_companions(const std::filesystem::path& path,
                                std::vector<std::filesystem::path>& others, Report& report,
                                const ReadOptions& options) {
     try {
-        Bytes bytes = read_file(path, options.limits);
-        normalize_encoding(bytes);
-        const Format& format = format_to_read(bytes);
-        Input input(path, std::move(bytes), options, report);
+        Input input(path, read_file(path, options.limits), options, report);
+        const Format& format = format_to_read(input.bytes());
         std::erase_if(others, [&](const std::filesystem::path& other) {
             constexpr std::size_t signature_size = 64;
             if (!format.has_companions || !format.recognises(read_start(other, signature_size)))

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "io/bytes.hpp"
 #include "io/files.hpp"
 #include "io/text.hpp"
 #include "model/messages.hpp"
@@ -31,12 +32,14 @@ fs::path folder_of(const fs::path& file) {
 
 Input::Input(fs::path path, Bytes bytes, const ReadOptions& options, Report& report)
     : path_(std::move(path)),
-      bytes_(std::move(bytes)),
+      had_byte_order_mark_(as_text(bytes).starts_with("\xEF\xBB\xBF")),
+      bytes_(std::make_shared<Bytes>(std::move(bytes))),
       options_(options),
       report_(report),
       budget_(options.limits),
       files_{path_} {
-    budget_.earn(bytes_.size());
+    normalize_encoding(*bytes_);
+    budget_.earn(bytes_->size());
     allow(folder_of(path_));
     for (const fs::path& folder : options.search_paths) allow(folder);
 }

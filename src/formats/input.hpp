@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,7 +20,10 @@ public:
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     /// Text comes as UTF-8 or a code page, with no byte-order mark.
-    [[nodiscard]] ByteView bytes() const { return bytes_; }
+    [[nodiscard]] ByteView bytes() const { return *bytes_; }
+    /// The same, for a reader that keeps them.
+    [[nodiscard]] std::shared_ptr<const Bytes> shared_bytes() const { return bytes_; }
+    [[nodiscard]] bool had_byte_order_mark() const { return had_byte_order_mark_; }
     [[nodiscard]] const ReadOptions& options() const { return options_; }
     Report& report() { return report_; }
     Budget& budget() { return budget_; }
@@ -58,7 +62,8 @@ private:
     [[nodiscard]] bool is_within_reach(const std::filesystem::path& file) const;
 
     std::filesystem::path path_;
-    Bytes bytes_;
+    bool had_byte_order_mark_;
+    std::shared_ptr<Bytes> bytes_;
     const ReadOptions& options_;
     Report& report_;
     Budget budget_;

@@ -8,6 +8,7 @@
 #include "formats/book/book.hpp"
 #include "formats/fbx/fbx.hpp"
 #include "formats/gltf/gltf.hpp"
+#include "formats/maya/maya.hpp"
 #include "formats/obj/obj.hpp"
 #include "io/bytes.hpp"
 #include "model/messages.hpp"
@@ -23,6 +24,7 @@ constexpr std::array formats{
     Format{"FBX", ".fbx", fbx::recognises, fbx::read, nullptr},
     Format{"glTF", ".glb", gltf::recognises, gltf::read, gltf::write_binary},
     Format{"glTF", ".gltf", gltf::recognises, gltf::read, gltf::write_text},
+    Format{"Maya ASCII", ".ma", maya::recognises, maya::read, maya::write},
     Format{"book", ".mesh", book::recognises, book::read, book::write, true},
     Format{"book", ".skeleton_anim", nullptr, book::read, book::write},
     Format{"OBJ", ".obj", obj::recognises, obj::read, obj::write},
@@ -35,8 +37,13 @@ struct Stranger {
     std::string_view remedy;
 };
 
+constexpr std::string_view save_as_ascii =
+    "In Maya, use File > Save Scene As, and choose the type Maya ASCII (.ma).";
+
 constexpr std::array strangers{
     Stranger{"version https://git-lfs", "a Git LFS pointer", "Run `git lfs pull` to get the file."},
+    Stranger{"FOR4", "a Maya binary scene (.mb) or an IFF image", save_as_ascii},
+    Stranger{"FOR8", "a Maya binary scene (.mb)", save_as_ascii},
     Stranger{"PK\x03\x04", "a zip archive", "Unpack it first."},
     Stranger{"\x89PNG", "an image", "Name the file of the character instead."},
     Stranger{"\xFF\xD8\xFF", "an image", "Name the file of the character instead."},

@@ -41,15 +41,6 @@ std::size_t utf8_length(std::string_view text) {
     return code >= least[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
 }
 
-bool is_utf8(std::string_view text) {
-    while (!text.empty()) {
-        const std::size_t length = utf8_length(text);
-        if (length == 0) return false;
-        text.remove_prefix(length);
-    }
-    return true;
-}
-
 std::string from_utf16(ByteView bytes, std::endian order) {
     std::string text;
     const auto unit = [&](std::size_t at) -> char32_t {
@@ -94,6 +85,15 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
     const auto parsed = std::from_chars(text.data(), end, number);
     if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
     return number;
+}
+
+bool is_utf8(std::string_view text) {
+    while (!text.empty()) {
+        const std::size_t length = utf8_length(text);
+        if (length == 0) return false;
+        text.remove_prefix(length);
+    }
+    return true;
 }
 
 std::string to_utf8(std::string_view text) {

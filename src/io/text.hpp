@@ -13,6 +13,8 @@ namespace sinew {
 std::optional<double> parse_number(std::string_view text);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
+bool is_utf8(std::string_view text);
+
 /// `text` if it is UTF-8; otherwise it is taken for Windows-1252.
 std::string to_utf8(std::string_view text);
 

@@ -10,9 +10,6 @@
 namespace sinew::fbx {
 namespace {
 
-/// Takes Z to Y, and Y to -Z.
-constexpr Mat3 z_up_to_y_up{1, 0, 0, 0, 0, -1, 0, 1, 0};
-
 Mat3 read_axes(const Properties& global, Report& report) {
     Mat3 axes(0.0);
     int row = 0;

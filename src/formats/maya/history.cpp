@@ -1,0 +1,177 @@
+#include "formats/maya/history.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "io/text.hpp"
+#include "model/math.hpp"
+#include "model/messages.hpp"
+
+namespace sinew::maya {
+namespace {
+
+/// The connection that brings a node its geometry.
+const Wire* upstream_of(const Graph& graph, const Stage& stage) {
+    const SceneNode& node = *stage.node;
+    if (node.type == "mesh") return graph.input_of(node, {{"i", "inMesh"}});
+    if (const Wire* wire =
+            graph.input_of(node, {{"ip", "input"}, {"ig", "inputGeometry"}}, stage.geometry))
+        return wire;
+    for (const Name& name :
+         {Name{"ig", "inputGeometry"}, Name{"ip", "inputPolymesh"}, Name{"ip", "inputPoly"}}) {
+        if (const Wire* wire = graph.input_of(node, {name})) return wire;
+    }
+    return nullptr;
+}
+
+/// From the start of the history to `end`.
+std::vector<Stage> trace(const Graph& graph, const Stage& end) {
+    std::vector<Stage> chain{end};
+    std::set<std::pair<const SceneNode*, std::uint32_t>> seen{{end.node, end.geometry}};
+    while (const Wire* wire = upstream_of(graph, chain.back())) {
+        graph.spend(64);
+        chain.push_back(
+            {wire->other, wire->other->type == "mesh" ? 0 : Plug(wire->other_plug)[0].first});
+        if (!seen.emplace(chain.back().node, chain.back().geometry).second)
+            throw wire->other->damaged("its history is a cycle");
+    }
+    std::ranges::reverse(chain);
+    return chain;
+}
+
+/// From a name such as `py`, `pntY` or `yVertex`.
+int axis_named(std::string_view name) {
+    const std::size_t letter = name.ends_with("Vertex") ? 0 : name.size() - 1;
+    return name.empty() ? 0 : lower_case(name)[letter] - 'x';
+}
+
+/// Adds the elements of one statement to `values`, whole (`.pt[3]`) or by axis (`.pt[3].py`).
+/// Maya keeps tweaks for components that are gone, so those past the end are passed over.
+template <class Vector>
+void add_offsets(Setting& setting, std::size_t step, double unit, std::vector<Vector>& values) {
+    const bool is_by_axis = setting.plug.size() > step + 1;
+    const int only_axis = axis_named(setting.plug.back().name);
+    for (std::size_t index = setting.plug[step].first; !setting.values.empty(); ++index) {
+        for (int axis = 0; axis < Vector::length(); ++axis) {
+            if (is_by_axis && axis != only_axis) continue;
+            const double offset = setting.values.number() * unit;
+            if (index < values.size())
+                values[index][axis] += static_cast<typename Vector::value_type>(offset);
+        }
+        if (is_by_axis) return;
+    }
+}
+
+class Evaluator {
+public:
+    Evaluator(const Graph& graph, std::size_t depth) : graph_(graph), depth_(depth) {}
+
+    Evaluated run(const std::vector<Stage>& chain) {
+        for (const Stage& stage : chain) {
+            const SceneNode& node = *stage.node;
+            if (std::optional<Polygons> made = generate_polygons(graph_, node)) {
+                result_.polygons = std::move(*made);
+            } else if (node.type == "mesh") {
+                pass_mesh(node);
+            } else if (graph_.number(node, {"nds", "nodeState"}, 0) != 1 ||
+                       node.type == "skinCluster") {
+                pass(stage);
+            }
+        }
+        return std::move(result_);
+    }
+
+private:
+    void pass_mesh(const SceneNode& node) {
+        if (result_.first_mesh == nullptr) result_.first_mesh = &node;
+        if (result_.polygons.points.empty()) result_.polygons = read_stored_polygons(graph_, node);
+        // With a tweak node, the shape's own offsets are stale.
+        if (graph_.input_of(node, {{"twl", "tweakLocation"}}) == nullptr) {
+            add_to_points(node, {"pt", "pnts"}, graph_.units(node).centimetres);
+        }
+    }
+
+    void add_to_points(const SceneNode& node, const Name& offsets, double unit) {
+        graph_.for_settings(node, offsets, [&](Setting& setting) {
+            add_offsets(setting, 0, unit, result_.polygons.points);
+        });
+    }
+
+    void pass(const Stage& stage) {
+        const SceneNode& node = *stage.node;
+        if (node.type == "groupParts") {
+            result_.group_parts.push_back(&node);
+        } else if (node.type == "tweak") {
+            graph_.for_settings(node, {"vl", "vlist"}, [&](Setting& setting) {
+                if (setting.plug.size() > 1 && setting.plug[0].first == stage.geometry)
+                    add_offsets(setting, 1, 1, result_.polygons.points);
+            });
+        } else if (node.type == "polyTweak") {
+            add_to_points(node, {"tk", "tweak"}, 1);
+        } else if (node.type == "polyTweakUV") {
+            tweak_uvs(node);
+        } else if (node.type == "transformGeometry") {
+            std::optional<Words> words = graph_.values(node, {"txf", "transform"});
+            const Mat4 matrix = words ? read_matrix(*words) : Mat4(1.0);
+            for (Vec3& point : result_.polygons.points) point = transform_point(matrix, point);
+        } else if (node.type == "blendShape") {
+            std::ranges::move(read_targets(graph_, stage, result_.polygons.points, depth_),
+                              std::back_inserter(result_.targets));
+        } else if (node.type == "skinCluster" && result_.skin == nullptr) {
+            result_.skin = &node;
+        } else {
+            skip(node);
+        }
+    }
+
+    void tweak_uvs(const SceneNode& node) {
+        std::optional<Words> named = graph_.values(node, {"uvs", "uvSetName"});
+        std::vector<Layer<Vec2f>>& sets = result_.polygons.uv_sets;
+        const auto set =
+            named ? std::ranges::find(sets, named->string(), &Layer<Vec2f>::name) : sets.begin();
+        if (set == sets.end()) return;
+        if (!has_true_uv_numbers_) return skip(node);
+        graph_.for_settings(node, {"uvtk", "uvTweak"},
+                            [&](Setting& setting) { add_offsets(setting, 0, 1, set->values); });
+    }
+
+    void skip(const SceneNode& node) {
+        const bool is_deformer =
+            graph_.input_of(node, {{"ip", "input"}, {"ig", "inputGeometry"}}) != nullptr;
+        const bool is_shading =
+            node.type == "polySoftEdge" || node.type.starts_with("polyNormalPer");
+        if (!is_deformer && !is_shading) has_true_uv_numbers_ = false;
+        if (!is_deformer && !is_shading && result_.skin == nullptr) result_.is_sure = false;
+        graph_.input().report().warn(
+            "history",
+            fmt::format("cannot evaluate {} {}, which changes a mesh: {}",
+                        node.type.empty() ? "the missing node" : to_utf8(node.type),
+                        in_quotes(node.name),
+                        is_deformer ? "bake it into the skin in Maya (Skin > Bake Deformers to "
+                                      "Skin Weights), or remove it"
+                                    : "in Maya, use Edit > Delete by Type > Non-Deformer History"));
+    }
+
+    const Graph& graph_;
+    std::size_t depth_;
+    Evaluated result_;
+    bool has_true_uv_numbers_ = true;
+};
+
+}  // namespace
+
+bool deforms_polygons(const Graph& graph, const SceneNode& deformer) {
+    return std::ranges::any_of(trace(graph, {&deformer}), [](const Stage& stage) {
+        return stage.node->type == "mesh" || stage.node->type.starts_with("poly");
+    });
+}
+
+Evaluated evaluate_history(const Graph& graph, const Stage& end, std::size_t depth) {
+    if (depth > graph.input().options().limits.nesting)
+        throw end.node->damaged("it is a target of its own blend shape");
+    return Evaluator(graph, depth).run(trace(graph, end));
+}
+
+}  // namespace sinew::maya

@@ -1,0 +1,257 @@
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "edit/space.hpp"
+#include "formats/maya/hierarchy.hpp"
+#include "formats/maya/history.hpp"
+#include "formats/maya/in_place.hpp"
+#include "formats/maya/materials.hpp"
+#include "formats/maya/maya.hpp"
+#include "formats/maya/network.hpp"
+#include "formats/maya/skin_cluster.hpp"
+#include "formats/maya/timeline.hpp"
+#include "io/bytes.hpp"
+#include "io/text.hpp"
+#include "model/math.hpp"
+#include "model/messages.hpp"
+#include "sinew/pose/pose.hpp"
+
+namespace sinew::maya {
+namespace {
+
+BindPoses read_bind_poses(const Graph& graph) {
+    BindPoses binds;
+    for (const SceneNode& node : graph.nodes()) {
+        if (node.type != "skinCluster") continue;
+        for (const auto& [number, influence] : read_influences(graph, node)) {
+            const Mat4& matrix = influence.bind_pre_matrix;
+            binds.emplace(influence.node, is_singular(matrix) ? Mat4(1.0) : glm::inverse(matrix));
+        }
+    }
+    return binds;
+}
+
+void report_skipped(const Graph& graph) {
+    Report& report = graph.input().report();
+    for (const SceneNode& node : graph.nodes()) {
+        if (node.type == "nurbsSurface" || node.type == "subdiv") {
+            report.warn("skipped-geometry",
+                        "skipped NURBS and subdivision surfaces: convert them to polygons");
+        } else if (node.type == "nurbsCurve") {
+            report.note("skipped-object",
+                        "kept only the transforms of curves, such as a rig's controls");
+        } else if (node.type == "animClip" || node.type == "timeEditorClip") {
+            report.warn("skipped-animation",
+                        "clips of the Trax and Time editors are not played: bake them in Maya");
+        }
+    }
+}
+
+/// Builds the character in centimetres, on the file's own axes.
+class SceneReader {
+public:
+    explicit SceneReader(const Graph& graph)
+        : graph_(graph),
+          clock_{read_timeline(graph), read_current_time(graph)},
+          materials_(graph, character_) {
+        const Timeline& timeline = clock_.timeline;
+        character_.clips = {{to_utf8(path_text(graph.input().path().stem())), timeline.rate,
+                             timeline.stop - timeline.start}};
+        hierarchy_ = read_hierarchy(graph, read_bind_poses(graph), clock_, character_);
+    }
+
+    Character read() {
+        for (const SceneNode& node : graph_.nodes()) {
+            if (node.type != "mesh" || graph_.number(node, {"io", "intermediateObject"}, 0) != 0)
+                continue;
+            add_mesh(node, evaluate_history(graph_, {&node}),
+                     graph_.number(node, {"v", "visibility"}, 1) != 0);
+        }
+        for (const SceneNode& node : graph_.nodes()) {
+            if (node.type == "skinCluster" && !clusters_read_.contains(&node))
+                add_hidden_skin(node);
+        }
+        if (!clock_.is_used) character_.clips.clear();
+        resolve_inheritance(character_, hierarchy_.inheritance, graph_.input().budget());
+        report_moved_meshes();
+        return std::move(character_);
+    }
+
+    std::vector<WeightStatements> weight_statements;
+
+private:
+    void add_mesh(const SceneNode& shape, Evaluated evaluated, bool is_visible) {
+        const auto index = static_cast<Index>(character_.meshes.size());
+        // If history that was passed over has changed the points, only their count is known.
+        const std::size_t count = evaluated.skin != nullptr && !evaluated.is_sure
+                                      ? count_weighted_points(graph_, *evaluated.skin)
+                                      : 0;
+        if (count != 0 && count != evaluated.polygons.points.size()) {
+            graph_.input().budget().spend(count, 2 * sizeof(Vec3), "the points of a skin");
+            evaluated.polygons = {std::vector<Vec3>(count, Vec3(0))};
+            evaluated.targets.clear();
+            graph_.input().report().warn(
+                "weights-only",
+                fmt::format("the shape of {} cannot be found, so it has only its weights",
+                            in_quotes(shape.name)));
+        }
+        if (evaluated.polygons.points.empty()) return;
+
+        Mesh& mesh = character_.meshes.emplace_back(to_mesh(std::move(evaluated.polygons)));
+        mesh.name = shape.name;
+        materials_.assign(shape, evaluated.group_parts, mesh);
+        for (Target& target : evaluated.targets) add_morph(std::move(target), index);
+        if (evaluated.skin != nullptr) add_skin(*evaluated.skin, index);
+        place(shape, index, is_visible);
+    }
+
+    void place(const SceneNode& shape, Index mesh, bool is_visible) {
+        const std::size_t before = character_.instances.size();
+        for (const SceneNode* parent : shape.parents) {
+            const auto [first, last] = hierarchy_.placements.equal_range(parent);
+            for (auto at = first; at != last; ++at) {
+                graph_.input().budget().spend(1, 8 * sizeof(Instance), "the instances");
+                character_.instances.push_back(
+                    {at->second.node, mesh, is_visible && at->second.is_visible});
+            }
+        }
+        if (character_.instances.size() > before) return;
+        character_.instances.push_back(
+            {static_cast<Index>(character_.nodes.size()), mesh, is_visible});
+        character_.nodes.push_back({shape.name});
+        hierarchy_.inheritance.push_back(Inheritance::full);
+    }
+
+    /// A skin that reaches no shape by a path that can be followed still has its weights read.
+    void add_hidden_skin(const SceneNode& cluster) {
+        if (!deforms_polygons(graph_, cluster)) {
+            graph_.input().report().note("skipped-skin",
+                                         "skipped the skins of curves, NURBS and lattices");
+            return;
+        }
+        Evaluated evaluated = evaluate_history(graph_, {&cluster});
+        evaluated.skin = &cluster;
+        const SceneNode& shape = evaluated.first_mesh != nullptr ? *evaluated.first_mesh : cluster;
+        add_mesh(shape, std::move(evaluated), false);
+    }
+
+    void add_skin(const SceneNode& cluster, Index mesh) {
+        clusters_read_.insert(&cluster);
+        Skin skin = read_skin_cluster(graph_, cluster, character_.meshes[mesh].points.size());
+        auto joint = skin.joints.begin();
+        for (const auto& [number, influence] : read_influences(graph_, cluster)) {
+            (joint++)->node = hierarchy_.placements.lower_bound(influence.node)->second.node;
+            if (!influence.node->type.empty()) continue;
+            graph_.input().report().warn(
+                "missing-joint", "influences that are not in the file stand in their bind pose");
+        }
+
+        WeightStatements statements{
+            mesh, {}, skin.joints.size(), hash_weights(skin), hash_method(skin)};
+        if (cluster.creation.source == &graph_.main_source())
+            statements.runs = weight_runs(cluster);
+        weight_statements.push_back(std::move(statements));
+        geom_matrices_[mesh] = read_geom_matrix(graph_, cluster);
+        character_.meshes[mesh].skin = std::move(skin);
+    }
+
+    [[nodiscard]] std::vector<std::string_view> weight_runs(const SceneNode& cluster) const {
+        std::vector<std::string_view> runs;
+        for (const Run& run : cluster.runs) {
+            if (weight_list == run.attribute && run.source == &graph_.main_source())
+                runs.push_back(run.text);
+        }
+        if (runs.empty())
+            runs.push_back(cluster.creation.text.substr(cluster.creation.text.size()));
+        return runs;
+    }
+
+    void add_morph(Target target, Index mesh) {
+        Network network(graph_);
+        const Network::Value weight =
+            network.add(*target.blend_shape, {"w", "weight", Measure::plain, 0, target.weight});
+        if (weight.obstacle != nullptr) {
+            graph_.input().report().warn("constraint",
+                                         "blend shapes are driven by nodes that Sinew does not "
+                                         "evaluate; bake their weights in Maya");
+        }
+        network.set_time(clock_.current);
+        target.morph.weight = network[weight];
+        std::vector<Morph>& morphs = character_.meshes[mesh].morphs;
+        morphs.push_back(std::move(target.morph));
+
+        const std::vector<const Curve*> curves = network.time_curves();
+        if (curves.empty()) return;
+        clock_.is_used = true;
+        MorphTrack track{mesh, static_cast<Index>(morphs.size() - 1)};
+        for (const double seconds : bake_times(curves, clock_.timeline, graph_.input().budget())) {
+            network.set_time(clock_.timeline.start + seconds);
+            append_key(track.weight, seconds, network[weight]);
+        }
+        finish_keys(track.weight);
+        character_.clips[0].morph_tracks.push_back(std::move(track));
+    }
+
+    /// Maya moves a skinned mesh by its joints and then again by how far its transform has gone.
+    void report_moved_meshes() const {
+        const std::vector<Mat4> world = world_matrices(character_, stored_pose(character_));
+        for (const Instance& instance : character_.instances) {
+            const auto bound = geom_matrices_.find(instance.mesh);
+            if (bound == geom_matrices_.end() ||
+                max_difference(bound->second, world[instance.node]) < 1e-2)
+                continue;
+            graph_.input().report().warn(
+                "moved-skin", fmt::format("{} has moved since it was bound; it follows its joints "
+                                          "alone, where Maya would move it twice",
+                                          in_quotes(character_.nodes[instance.node].name)));
+        }
+    }
+
+    const Graph& graph_;
+    Character character_;
+    Clock clock_;
+    Hierarchy hierarchy_;
+    MaterialReader materials_;
+    std::set<const SceneNode*> clusters_read_;
+    std::map<Index, Mat4> geom_matrices_;
+};
+
+}  // namespace
+
+bool recognises(ByteView bytes) {
+    const std::string_view start = trim(as_text(bytes).substr(0, 4096));
+    if (start.starts_with("//Maya ASCII")) return true;
+    // A conflict may open the file, and scripts write scenes with no header.
+    const bool may_be_mel = start.starts_with("<<<<<<<") || start.starts_with("//") ||
+                            start.starts_with("requires ") || start.starts_with("createNode ");
+    return may_be_mel &&
+           (start.find("requires maya") != start.npos || start.find("createNode ") != start.npos ||
+            start.find("//Maya ASCII") != start.npos);
+}
+
+Character read(Input& input) {
+    const Graph graph(input);
+    if (graph.nodes().empty()) {
+        const std::string_view text = graph.main_source().text();
+        throw graph.main_source().damaged_at(text.data() + text.size(),
+                                             "the file ends before its first node");
+    }
+    report_skipped(graph);
+    SceneReader reader(graph);
+    Character character = reader.read();
+
+    SpaceChange change{Mat3(1.0), 0.01};
+    if (is_z_up(graph)) {
+        change.axes = z_up_to_y_up;
+        input.report().note("z-up", "took the scene to be Z up, from its default cameras");
+    }
+    change_space(character, change, change);
+    character.origin.record =
+        OriginalScene{input.shared_bytes(), input.had_byte_order_mark(),
+                      std::move(reader.weight_statements), hash_all_but_weights(character)};
+    return character;
+}
+
+}  // namespace sinew::maya

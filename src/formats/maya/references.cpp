@@ -1,0 +1,110 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/maya/graph_builder.hpp"
+#include "formats/maya/maya.hpp"
+#include "io/bytes.hpp"
+#include "io/text.hpp"
+#include "model/messages.hpp"
+
+// Referenced files, and the edits that a scene keeps for them.
+namespace sinew::maya {
+
+void GraphBuilder::reference(Words words) {
+    bool is_reference = false;
+    std::string prefix;
+    std::string path;
+    while (!words.empty()) {
+        if (!words.flag_follows()) {
+            path = words.string();
+            continue;
+        }
+        // `-rdi` lines describe the same files again, and those nested in them.
+        const std::string_view flag = words.word();
+        is_reference = is_reference || Name{"-r", "-reference"} == flag;
+        if (Name{"-ns", "-namespace"} == flag) prefix = words.string() + ":";
+        if (Name{"-rpr", "-renamingPrefix"} == flag) prefix = words.string() + "_";
+    }
+    if (!is_reference) return;
+
+    Input& input = graph_.input_;
+    const std::optional<std::filesystem::path> found = input.find_linked(path);
+    const auto leave_out = [&](std::string_view why) {
+        input.report().warn("missing-reference", fmt::format("left out the reference {}: {}",
+                                                             in_quotes(to_utf8(path)), why));
+    };
+    if (!found) return leave_out("put it beside the scene, or name its folder with --search-path");
+    const bool is_open = std::ranges::any_of(
+        scopes_, [&](const Scope& scope) { return is_same_file(scope.path, *found); });
+    if (is_open || scopes_.size() > input.options().limits.nesting)
+        return leave_out("it references itself");
+
+    Bytes& text = graph_.texts_.emplace_back(input.read_linked(*found));
+    normalize_encoding(text);
+    if (!recognises(text)) return leave_out("it is not Maya ASCII, so save it as .ma or import it");
+    read_file(*found, as_text(text), scopes_.back().prefix + (prefix == "::" ? "" : prefix));
+}
+
+std::string_view GraphBuilder::keep(std::string_view text) {
+    return as_text(graph_.texts_.emplace_back(text.begin(), text.end()));
+}
+
+// Each edit is a code and then words. Each reference's list starts with its name and a count,
+// which reads as a code with no words, or with the next list's name for its one word.
+void GraphBuilder::apply_edits(Words words) {
+    const auto code_follows = [&] {
+        return !words.string_follows() && parse_integer(Words(words).word()).has_value();
+    };
+    while (!words.empty()) {
+        if (!code_follows()) {
+            words.word();
+            continue;
+        }
+        const std::int64_t code = words.integer();
+        // A count of 5 is followed by the first edit, and code 5 by its form and a reference's
+        // name.
+        Words ahead = words;
+        ahead.word();
+        const SceneNode* named = ahead.string_follows() ? find(ahead.word()) : nullptr;
+        const bool has_form =
+            code == 5 && code_follows() && named != nullptr && named->type == "reference";
+        const std::int64_t form = has_form ? words.integer() : -1;
+
+        std::vector<std::string> parts;
+        while (!words.empty() && !code_follows()) parts.push_back(words.string());
+        if (parts.size() >= 3) apply_edit(code, form, parts);
+    }
+}
+
+void GraphBuilder::apply_edit(std::int64_t code, std::int64_t form,
+                              const std::vector<std::string>& parts) {
+    if (code == 0) {
+        SceneNode& child = node_named(parts[0]);
+        child.parents.clear();
+        if (!parts[1].empty()) child.parents.push_back(&node_named(parts[1]));
+    } else if (code == 2 && parts[1].find_first_of("\"\\") == std::string::npos) {
+        // The value may start with flags, which a statement has before its plug.
+        const Source& values = graph_.sources_.emplace_back(scopes_.back().path, keep(parts[2]));
+        Words words(values, values.text());
+        while (words.flag_follows() && !words.rest().starts_with("-typ")) {
+            if (words.word() != "-av") words.word();
+        }
+        const std::string_view text =
+            keep(fmt::format("setAttr \".{}\" {};", parts[1], words.rest()));
+        const Plug plug(text.substr(text.find('.') + 1, parts[1].size()));
+        node_named(parts[0]).runs.push_back(
+            {plug[0].name, text, &graph_.sources_.emplace_back(scopes_.back().path, text)});
+    } else if (code == 3) {
+        disconnect(parts[0], parts[1]);
+    } else if (code == 5 && (form == 3 || form == 4)) {
+        const std::size_t dot = parts[2].find('.');
+        placeholders_[{&node_named(parts[0]),
+                       Plug(std::string_view(parts[2]).substr(dot + 1))[0].first}] =
+            end_of(keep(parts[1]));
+    } else if (code == 5 && form >= 0) {
+        connect(keep(parts[1]), keep(parts[2]));
+    }
+}
+
+}  // namespace sinew::maya

@@ -1,0 +1,178 @@
+#include "formats/maya/statements.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "io/text.hpp"
+#include "model/messages.hpp"
+
+namespace sinew::maya {
+namespace {
+
+using CharacterSet = std::array<bool, 256>;
+
+constexpr CharacterSet set_of(std::string_view characters) {
+    CharacterSet set{};
+    for (const char character : characters) set[static_cast<std::uint8_t>(character)] = true;
+    return set;
+}
+
+/// Brackets and commas group values, but never change what they mean.
+constexpr CharacterSet gaps = set_of(" \t\r\n(){},;");
+constexpr CharacterSet word_ends = set_of(" \t\r\n(){},;\"");
+constexpr CharacterSet spaces = set_of(" \t\r\n;");
+constexpr CharacterSet statement_marks = set_of(";\"/<");
+
+bool is_in(const CharacterSet& set, char character) {
+    return set[static_cast<std::uint8_t>(character)];
+}
+
+/// Skips the characters of `set`, and comments.
+std::string_view skip(const CharacterSet& set, std::string_view text) {
+    for (;;) {
+        while (!text.empty() && is_in(set, text.front())) text.remove_prefix(1);
+        if (!text.starts_with("//")) return text;
+        text.remove_prefix(std::min(text.size(), text.find_first_of("\r\n")));
+    }
+}
+
+/// In these code pages a character's second byte can be a backslash.
+bool is_lead_byte(int code_page, std::uint8_t byte) {
+    if (code_page == 932) return (byte > 0x80 && byte < 0xA0) || byte >= 0xE0;
+    return (code_page == 936 || code_page == 949 || code_page == 950) && byte > 0x80;
+}
+
+}  // namespace
+
+Source::Source(std::filesystem::path path, std::string_view text)
+    : path_(std::move(path)), text_(text) {
+    constexpr std::string_view label = "//Codeset:";
+    const std::size_t at = text.substr(0, 2000).find(label);
+    if (at == std::string_view::npos) return;
+    const std::string_view rest = text.substr(at + label.size(), 20);
+    const std::int64_t number =
+        parse_integer(trim(rest.substr(0, rest.find_first_of("\r\n")))).value_or(0);
+    // An editor may have saved it as UTF-8 since.
+    if (number >= 932 && number <= 950 && !is_utf8(text)) code_page_ = static_cast<int>(number);
+}
+
+Error Source::damaged_at(const char* at, std::string cause, std::string remedy) const {
+    const Place place =
+        Place::at_line(1 + static_cast<std::size_t>(std::count(text_.data(), at, '\n')));
+    if (remedy.empty()) return damaged(std::move(cause), place).in_file(path_);
+    return {ErrorCode::damaged, std::move(cause), std::move(remedy), place, path_};
+}
+
+const char* Source::string_end(const char* quote, const char* end) const {
+    for (const char* at = quote + 1; at < end; ++at) {
+        if (*at == '"') return at + 1;
+        const bool takes_next =
+            *at == '\\' || is_lead_byte(code_page_, static_cast<std::uint8_t>(*at));
+        if (takes_next && at + 1 < end) ++at;
+    }
+    return nullptr;
+}
+
+void Words::skip_gaps() {
+    rest_ = skip(gaps, rest_);
+}
+
+bool Words::flag_follows() const {
+    return rest_.size() > 1 && rest_[0] == '-' && rest_[1] >= 'A';
+}
+
+std::string_view Words::word() {
+    std::string_view taken;
+    if (string_follows()) {
+        const char* end = source_->string_end(rest_.data(), rest_.data() + rest_.size());
+        if (end == nullptr) throw damaged_here("a string does not close");
+        taken = {rest_.data() + 1, end - 1};
+        rest_.remove_prefix(taken.size() + 2);
+    } else {
+        std::size_t size = 0;
+        while (size < rest_.size() && !is_in(word_ends, rest_[size])) ++size;
+        taken = rest_.substr(0, size);
+        rest_.remove_prefix(size);
+    }
+    skip_gaps();
+    return taken;
+}
+
+std::string Words::string() {
+    std::string text;
+    for (bool is_continued = true; is_continued;) {
+        const std::string_view piece = word();
+        for (std::size_t at = 0; at < piece.size(); ++at) {
+            const bool is_escape = piece[at] == '\\' && at + 1 < piece.size();
+            if (is_escape) ++at;
+            text += is_escape && (piece[at] == 'n' || piece[at] == 't') ? ' ' : piece[at];
+        }
+        is_continued = rest_.starts_with('+');
+        if (is_continued) word();
+    }
+    return text;
+}
+
+std::optional<double> Words::maybe_number() {
+    const std::string_view text = word();
+    if (const std::optional<double> value = parse_number(text)) {
+        return std::isfinite(*value) ? value : std::nullopt;
+    }
+    if (text == "yes" || text == "on" || text == "true") return 1;
+    if (text == "no" || text == "off" || text == "false") return 0;
+    return std::nullopt;
+}
+
+double Words::number() {
+    Words before = *this;
+    if (const std::optional<double> value = maybe_number()) return *value;
+    if (before.empty()) throw damaged_here("the statement ends before all its numbers");
+    throw before.damaged_here(in_quotes(to_utf8(Words(before).word())) + " is not a finite number");
+}
+
+std::int64_t Words::integer() {
+    const Words before = *this;
+    if (const std::optional<std::int64_t> value = parse_integer(word())) return *value;
+    if (before.empty()) throw damaged_here("the statement ends before all its numbers");
+    throw before.damaged_here(in_quotes(to_utf8(Words(before).word())) + " is not a whole number");
+}
+
+std::uint32_t Words::index_below(std::size_t limit, std::string_view what) {
+    const Words before = *this;
+    const std::int64_t index = integer();
+    if (static_cast<std::uint64_t>(index) < limit) return static_cast<std::uint32_t>(index);
+    throw before.damaged_here(fmt::format("there is no {} {}: there are {}", what, index, limit));
+}
+
+Error Words::damaged_here(std::string cause) const {
+    return source_->damaged_at(rest_.data(), std::move(cause));
+}
+
+std::string_view Statements::next() {
+    rest_ = skip(spaces, rest_);
+    const char* const start = rest_.data();
+    const char* const end = start + rest_.size();
+    for (const char* at = start; at != end;) {
+        if (!is_in(statement_marks, *at)) {
+            ++at;
+        } else if (*at == ';') {
+            rest_ = {at + 1, end};
+            return {start, at + 1};
+        } else if (*at == '"') {
+            at = source_.string_end(at, end);
+            if (at == nullptr) break;
+        } else if (std::string_view(at, end).starts_with("<<<<<<<")) {
+            throw source_.damaged_at(at, "there is an unresolved merge conflict (<<<<<<<)",
+                                     "Resolve it, or take one side's file whole.");
+        } else {
+            at = std::string_view(at, end).starts_with("//") ? std::find(at, end, '\n') : at + 1;
+        }
+    }
+    if (rest_.empty()) return {};
+    throw source_.damaged_at(start, "the file ends inside this statement");
+}
+
+}  // namespace sinew::maya

@@ -1,0 +1,16 @@
+#include "formats/maya/in_place.hpp"
+#include "formats/maya/maya.hpp"
+#include "formats/maya/write_scene.hpp"
+
+namespace sinew::maya {
+
+void write(const Character& character, Output& output) {
+    if (const auto* original = std::any_cast<OriginalScene>(&character.origin.record)) {
+        if (std::optional<Bytes> replaced = replace_weights(*original, character, output.report)) {
+            return output.add(output.path, std::move(*replaced));
+        }
+    }
+    output.add_text(output.path, write_scene(character, output));
+}
+
+}  // namespace sinew::maya
