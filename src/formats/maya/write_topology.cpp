@@ -142,6 +142,14 @@ Topology find_topology(const Mesh& mesh, Report& report) {
     }
     report.note("non-manifold-edge", "non-manifold edges are kept, as hard edges", non_manifold);
     topology.needs_normals = !mesh.normals.empty() && normals_differ(mesh, topology, fans);
+    if (topology.needs_normals) {
+        // Maya stores one normal for each fan, in an order that no sample shows. Where every edge
+        // is hard, the fans are the corners.
+        for (Edge& edge : topology.edges) edge.smooth = false;
+        report.note(
+            "normals-locked",
+            "meshes have normals that Maya would not compute: they are locked, on hard edges");
+    }
     return topology;
 }
 

@@ -23,6 +23,7 @@ struct Topology {
     /// For each of `faces.items()`, the edge that leaves it: `e`, or `-e - 1` if run backwards.
     std::vector<std::int64_t> sides;
     /// Whether hard and smooth edges alone would give other normals than the mesh has.
+    /// If so, every edge is hard.
     bool needs_normals = false;
 };
 
