@@ -268,9 +268,11 @@ private:
                         first_uv + (ring + up) * uvs_a_ring + uv_step(step, side)};
             };
             for (Index step = 0; step < around_; ++step) {
+                // Maya leaves an edge hard where faces meet at more than 30 degrees.
+                const int facet = side == wall && around_ < 12 ? -1 - static_cast<int>(step) : side;
                 builder_.face(
                     {corner(0, step), corner(0, step + 1), corner(1, step + 1), corner(1, step)},
-                    side);
+                    facet);
             }
         }
     }

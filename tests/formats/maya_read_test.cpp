@@ -1,0 +1,343 @@
+#include <cmath>
+#include <random>
+
+#include "model/math.hpp"
+#include "support/support.hpp"
+
+namespace sinew::test {
+namespace {
+
+/// In metres, so that the numbers in a scene are those of the model. Matrices stay in centimetres.
+const std::string header = "//Maya ASCII 2024 scene\ncurrentUnit -l meter -a degree -t film;\n";
+
+/// Two triangles that meet at a right angle along edge 1.
+std::string tent(int is_smooth) {
+    return R"(createNode transform -n "tent";
+createNode mesh -n "tentShape" -p "tent";
+    setAttr ".uvst[0].uvsn" -type "string" "map1";
+    setAttr -s 2 ".uvst[0].uvsp[0:1]" -type "float2" 0 0 1 0.5;
+    setAttr -s 4 ".vt[0:3]" 1 0 0 0 1 0 0 0 0 0 0 1;
+    setAttr -s 5 ".ed[0:4]" 0 1 0 1 2 )" +
+           std::to_string(is_smooth) + R"( 2 0 0 1 3 0 3 2 0;
+    setAttr -s 2 -ch 6 ".fc[0]" -type "polyFaces" f 3 0 1 2 mu 0 3 1 0 0;
+    setAttr ".fc[1]" f 3 -2 3 4;
+)";
+}
+
+/// A plane of four points, with influences 2 and 7. The weights are on line 14.
+std::string skinned_plane(const std::string& weights) {
+    return header + R"(createNode joint -n "a";
+createNode joint -n "b";
+    setAttr ".t" -type "double3" 0 3 0;
+createNode transform -n "plane";
+createNode mesh -n "planeShape" -p "plane";
+createNode mesh -n "stale" -p "plane"; setAttr ".io" yes; setAttr ".vt[0]" 9 9 9;
+createNode mesh -n "source" -p "plane"; setAttr ".io" yes;
+createNode polyPlane -n "made"; setAttr ".w" 2; setAttr ".h" 2; setAttr ".sw" 1; setAttr ".sh" 1;
+createNode groupParts -n "parts";
+createNode skinCluster -n "skin";
+    setAttr -s 4 ".wl";
+    )" + weights +
+           R"(
+    setAttr ".pm[7]" -type "matrix" 1 0 0 0 0 1 0 0 0 0 1 0 0 -100 0 1;
+connectAttr "made.out" "source.i";
+connectAttr "source.w" "parts.ig";
+connectAttr "parts.og" "skin.ip[0].ig";
+connectAttr "skin.og[0]" "planeShape.i";
+connectAttr "a.wm" "skin.ma[2]";
+connectAttr "b.wm" "skin.ma[7]";
+)";
+}
+
+const std::string packed =
+    R"(setAttr ".wl[0:1].w" 1 2 1 1 2 0.25; setAttr ".wl[1:3].w" 1 7 0.75 1 7 1 0;)";
+const std::string per_vertex =
+    R"(setAttr ".wl[2].w[7]" 1; setAttr ".wl[0].w[2:3]" 1 0; setAttr -s 2 ".wl[1].w";)"
+    R"( setAttr ".wl[1].w[2]" 0.25; setAttr ".weightList[1].weights[7]" 0.75;)";
+
+class Maya : public FileTest {
+protected:
+    Character scene(const std::string& body) { return read("scene.ma", header + body); }
+
+    Mat4 last_world(const std::string& body) {
+        const Character character = scene(body);
+        return world_matrices(character, stored_pose(character)).back();
+    }
+
+    /// The X of a node that a curve with keys on frames 0, 24 and 48 moves.
+    double x_at(const std::string& tangents, double seconds) {
+        const Character character =
+            scene(R"(createNode transform -n "n"; createNode animCurveTL -n "c";
+            setAttr ".ktv[0:2]" 0 0 24 1 48 4;)" +
+                  tangents + R"(connectAttr "c.o" "n.tx";
+            createNode script -n "sceneConfigurationScriptNode";
+            setAttr ".b" -type "string" "playbackOptions -min 0 -max 96 -ast 0 -aet 200 ";)");
+        return sample_pose(character, character.clips.at(0), seconds).locals[0].translation.x;
+    }
+
+    std::string messages() {
+        std::string all;
+        for (const Report::Entry& entry : report.entries()) all += entry.message + "\n";
+        return all;
+    }
+
+    std::string rewritten(Character character, const std::vector<Influence>& weights) {
+        Rows<Influence> rows;
+        for (int point = 0; point < 4; ++point)
+            rows.push_back(point == 3 ? std::span<const Influence>() : weights);
+        character.meshes[0].skin->weights = rows;
+        write_character(character, path("out.ma"), report);
+        EXPECT_EQ(read_character(path("out.ma"), report).meshes[0].skin->weights, rows);
+        return read_text(path("out.ma"));
+    }
+};
+
+TEST_F(Maya, TurnsAJointByItsAxisThenItsOrderThenItsOrient) {
+    const Mat4 world = last_world(
+        R"(createNode joint -n "j"; setAttr ".ra" -type "double3" 0 0 90; setAttr ".ro" 5;
+        setAttr ".r" -type "double3" 90 90 0; setAttr ".jointOrientY" 90; setAttr ".rp" -type "double3" 5 5 5;)");
+    EXPECT_TRUE(near(transform_point(world, {1, 0, 0}), {1, 0, 0}));
+    EXPECT_TRUE(near(transform_point(world, {0, 1, 0}), {0, -1, 0}));
+}
+
+TEST_F(Maya, ScalesShearsAndTurnsATransformAboutItsPivots) {
+    const Mat4 world = last_world(
+        R"(createNode transform -n "t"; setAttr ".sp" -type "double3" 1 0 0; setAttr ".sx" 2;
+        setAttr ".shxy" 1; setAttr ".rp" -type "double3" 0 1 0; setAttr ".rz" 90; setAttr ".rpt" -type "double3" 0 0 5;)");
+    EXPECT_TRUE(near(transform_point(world, {2, 1, 0}), {0, 5, 5}));
+}
+
+TEST_F(Maya, CompensatesAParentsScaleOnlyWhereItIsConnectedAndOn) {
+    const std::string pair = R"(createNode joint -n "a"; setAttr ".s" -type "double3" 2 3 1;
+        createNode joint -n "b" -p "a"; setAttr ".tx" 1; setAttr ".rz" 90;)";
+    const std::string wire = R"(connectAttr "a.s" "b.is";)";
+    EXPECT_TRUE(near(transform_point(last_world(pair + wire), {1, 0, 0}), {2, 1, 0}));
+    EXPECT_TRUE(near(transform_point(last_world(pair), {1, 0, 0}), {2, 3, 0}));
+    EXPECT_TRUE(near(transform_point(last_world(pair + "setAttr \".ssc\" no;" + wire), {1, 0, 0}),
+                     {2, 3, 0}));
+}
+
+TEST_F(Maya, PutsTheOffsetParentMatrixBetweenANodeAndItsParent) {
+    const std::string pair =
+        R"(createNode transform -n "a"; setAttr ".tz" 7; createNode transform -n "b" -p "|a";
+        setAttr ".tx" 1; setAttr ".opm" -type "matrix" 0 1 0 0 -1 0 0 0 0 0 1 0 200 0 0 1;)";
+    EXPECT_TRUE(near(Vec3(last_world(pair)[3]), {2, 1, 7}));
+    EXPECT_TRUE(near(Vec3(last_world(pair + "setAttr \".it\" no;")[3]), {2, 1, 0}));
+}
+
+TEST_F(Maya, BuildsFacesFromEdgesAndSharesNormalsAcrossSmoothOnes) {
+    const Mesh hard = scene(tent(0) + "setAttr \".pt[0]\" -type \"float3\" 1 0 0;").meshes.at(0);
+    EXPECT_EQ(std::vector(hard.faces.items().begin(), hard.faces.items().end()),
+              (std::vector<Index>{0, 1, 2, 2, 1, 3}));
+    EXPECT_TRUE(near(hard.points[0], {2, 0, 0}));
+    EXPECT_EQ(hard.uv_sets.at(0).uvs[0], Vec2f(1, 0.5));
+    EXPECT_TRUE(near(hard.normals[2], {0, 0, 1}));
+    const Mesh smooth = scene(tent(1)).meshes.at(0);
+    EXPECT_TRUE(near(smooth.normals[2], glm::normalize(Vec3(1, 0, 1))));
+    EXPECT_TRUE(near(smooth.normals[0], {0, 0, 1}));
+}
+
+TEST_F(Maya, PlacesAnInstancedShapeOnEachParent) {
+    const Character character =
+        scene(tent(0) + R"(createNode transform -n "twin"; setAttr ".ty" 5; setAttr ".v" no;
+        parent -s -nc -r -add "|tent|tentShape" "twin";)");
+    EXPECT_TRUE(near(posed_points(character).at(4), {1, 5, 0}));
+    EXPECT_FALSE(character.instances[1].visible);
+}
+
+TEST_F(Maya, ReadsBothFormsOfWeightsWithGapsInTheNumbers) {
+    for (const std::string& weights : {packed, per_vertex}) {
+        const Character character = read("skin.ma", skinned_plane(weights));
+        EXPECT_EQ(character.meshes.at(0).skin->joints[1].source_number, 7U);
+        EXPECT_TRUE(
+            near(posed_points(character), {{-1, 0, 1}, {1, 1.5, 1}, {-1, 2, -1}, {1, 0, -1}}));
+    }
+}
+
+TEST_F(Maya, ReadsABlendedSkinsShares) {
+    const Skin skin =
+        *read("skin.ma", skinned_plane(packed + R"(setAttr ".skm" 2; setAttr ".bw[1:2]" 0.5 1;)"))
+             .meshes[0]
+             .skin;
+    EXPECT_EQ(skin.dual_quaternion_share, (std::vector{0.0, 0.5, 1.0, 0.0}));
+}
+
+TEST_F(Maya, TweaksTheUvsOfAGeneratedMesh) {
+    const Mesh mesh = read("skin.ma", skinned_plane(packed) + R"(createNode polyTweakUV -n "uv";
+        setAttr ".uvtk[1]" -type "float2" -0.5 0.25; connectAttr "made.out" "uv.ip"; connectAttr "uv.out" "source.i";)")
+                          .meshes[0];
+    EXPECT_EQ(mesh.uv_sets[0].uvs[1], Vec2f(0.5, 0.25));
+}
+
+TEST_F(Maya, NamesHistoryThatItCannotEvaluateAndStillReadsTheWeights) {
+    const Mesh mesh = read("skin.ma", skinned_plane(packed + R"(setAttr ".wl[5].w[2]" 1;)") +
+                                          R"(createNode polyBevel3 -n "bevel1";
+        connectAttr "made.out" "bevel1.ip"; connectAttr "bevel1.out" "source.i";)")
+                          .meshes.at(0);
+    EXPECT_EQ(mesh.skin->weights.size(), 6U);
+    EXPECT_TRUE(contains(messages(), "polyBevel3 \"bevel1\""));
+    EXPECT_TRUE(contains(messages(), "Non-Deformer History"));
+}
+
+TEST_F(Maya, ReadsBlendShapesWithInBetweensAndNames) {
+    const Character character =
+        read("skin.ma", skinned_plane(packed) + R"(createNode blendShape -n "face";
+        setAttr ".w[1]" 0.75; setAttr ".aal" -type "attributeAlias" {"smile","weight[1]"};
+        setAttr ".it[0].itg[1].iti[5500].ipt" -type "pointArray" 1 100 0 0 1;
+        setAttr ".it[0].itg[1].iti[5500].ict" -type "componentList" 1 "vtx[0]";
+        setAttr ".it[0].itg[1].iti[6000].ipt" -type "pointArray" 2 0 100 0 1 0 0 0 1;
+        setAttr ".it[0].itg[1].iti[6000].ict" -type "componentList" 1 "vtx[0:1]";
+        connectAttr "source.w" "face.ip[0].ig"; connectAttr "face.og[0]" "parts.ig";)");
+    EXPECT_EQ(character.meshes[0].morphs.at(0).name, "smile");
+    EXPECT_TRUE(near(posed_points(character)[0], {-0.5, 0.5, 1}));
+}
+
+TEST_F(Maya, FollowsEachKindOfTangentAndInfinity) {
+    // Half way along a segment, a cubic is the mean plus an eighth of the slopes' difference.
+    EXPECT_NEAR(x_at("setAttr \".tan\" 2;", 0.5), 0.5, 1e-9);
+    EXPECT_NEAR(x_at("setAttr \".tan\" 9;", 0.5), 0.5 + (1 - 2) / 8.0, 1e-9);
+    EXPECT_NEAR(x_at("setAttr \".tan\" 18;", 0.5), 0.5 + (0 - 2) / 8.0, 1e-9);
+    EXPECT_NEAR(x_at(R"(setAttr ".tan" 3; setAttr ".kot[1]" 5;)", 1.9), 1, 1e-9);
+    EXPECT_NEAR(
+        x_at(
+            R"(setAttr ".tan" 3; setAttr ".wgt" no; setAttr ".kot[0]" 1; setAttr ".kox[0]" 0.5; setAttr ".koy[0]" 200;)",
+            0.5),
+        1, 1e-9);
+    EXPECT_NEAR(x_at(R"(setAttr ".tan" 2; setAttr ".pst" 4;)", 3), 5, 1e-9);
+}
+
+TEST_F(Maya, FollowsDrivenKeysAndUnitConversions) {
+    const Character character = scene(
+        R"(createNode transform -n "control"; addAttr -ci true -sn "c" -ln "curl" -at "double";
+        createNode joint -n "finger"; createNode animCurveTU -n "keys"; setAttr ".tan" 2; setAttr ".ktv[0:1]" 0 0 24 10;
+        createNode animCurveUU -n "driven"; setAttr ".tan" 2; setAttr ".ktv[0:1]" 0 0 10 180;
+        createNode unitConversion -n "toRadians"; setAttr ".cf" 0.017453292519943295;
+        connectAttr "keys.o" "control.c"; connectAttr "control.c" "driven.i";
+        connectAttr "driven.o" "toRadians.i"; connectAttr "toRadians.o" "finger.rz";)");
+    EXPECT_TRUE(
+        near(sample_pose(character, character.clips.at(0), 0.5).locals[1].rotation * Vec3(1, 0, 0),
+             {0, 1, 0}));
+}
+
+TEST_F(Maya, SaysWhichJointsAConstraintDrivesAndStandsThemInTheirBindPose) {
+    std::string text = skinned_plane(packed) +
+                       R"(createNode parentConstraint -n "c" -p "b"; connectAttr "c.crx" "b.rx";)";
+    const Character character = read("skin.ma", text);
+    EXPECT_TRUE(near(character.nodes[node_named(character, "b")].local.translation, {0, 1, 0}));
+    EXPECT_TRUE(contains(messages(), "\"b\"; bake"));
+}
+
+TEST_F(Maya, ReadsANearbyReferenceWithItsEditsAndNamesTheOthers) {
+    put("rigs/arm.ma", header + R"(createNode joint -n "a"; createNode joint -n "b" -p "a";)");
+    const Character character =
+        scene(R"(file -r -ns "arm" -rfn "armRN" -typ "mayaAscii" "C:/show//rigs/arm.ma";
+        file -r -ns "set" -rfn "setRN" "C:/show/set.ma"; file -r -ns "me" "scene.ma";
+        createNode reference -n "armRN"; setAttr ".ed" -type "dataReferenceEdits" "armRN" "armRN" 0 "armRN" 2
+            2 "|arm:a" "translate" " -type \"double3\" 0 2 0"
+            5 4 "armRN" "|arm:a|arm:b.translateX" "armRN.placeHolderList[1]" "";
+        createNode animCurveTL -n "c"; setAttr ".ktv[0]" 0 3; connectAttr "c.o" "armRN.phl[1]";)");
+    EXPECT_TRUE(near(
+        Vec3(world_matrices(character, stored_pose(character))[node_named(character, "arm:b")][3]),
+        {3, 2, 0}));
+    EXPECT_TRUE(contains(messages(), "C:/show/set.ma"));
+    EXPECT_EQ(report.count("missing-reference"), 2U);
+}
+
+TEST_F(Maya, PassesOverScriptsAndTextThatLooksLikeStatements) {
+    // The last string is in Shift JIS, and its second byte is a backslash.
+    const Character character =
+        read("odd.ma",
+             "//Maya ASCII 2016 scene\r\n//Codeset: 932\r\ncreateNode script -n \"s\";\r\n"
+             "setAttr \".b\" -type \"string\" (\"\\\"; createNode joint -n evil; //\"\r\n + "
+             "\"<<<<<<< \x83\\\");\r\n"
+             "createNode // a comment; \"\r\n joint -name \"good\";");
+    ASSERT_EQ(character.nodes.size(), 1U);
+    EXPECT_EQ(character.nodes[0].name, "good");
+}
+
+TEST_F(Maya, NamesTheLineOfEachFault) {
+    const std::vector<std::pair<std::string, std::string>> faults{
+        {R"(setAttr ".wl[4].w[2]" 1;)", "past the last"},
+        {R"(setAttr ".wl[0:1].w" 1 2 1;)", "ends before"},
+        {R"(setAttr ".wl[0].w[2]" 0,5;)", "more weights"},
+        {R"(setAttr ".wl[0].w[2]" nan;)", "not a finite number"},
+        {"<<<<<<< HEAD", "merge conflict"}};
+    for (const auto& [weights, cause] : faults) {
+        const std::string text = skinned_plane(weights);
+        const Error error = error_from([&] { read("bad.ma", text); });
+        EXPECT_TRUE(contains(error.what(), cause));
+        EXPECT_EQ(error.place().line, 14U) << weights;
+    }
+    const std::string whole = skinned_plane(packed);
+    EXPECT_EQ(error_from([&] { read("cut.ma", whole.substr(0, whole.find("0.75"))); }).place().line,
+              14U);
+    EXPECT_TRUE(contains(error_from([&] { scene("//Last modified: today\n" + tent(0)); }).what(),
+                         "End of"));
+    EXPECT_TRUE(
+        contains(error_from([&] { read("scene.mb", "FOR8....Maya"); }).what(), "Save Scene As"));
+}
+
+TEST_F(Maya, RefusesCyclesOfParentsAndOfHistory) {
+    EXPECT_TRUE(contains(
+        error_from([&] {
+            scene(R"(createNode joint -n "a"; createNode joint -n "b" -p "a"; parent "a" "b";)");
+        }).what(),
+        "cycle"));
+    EXPECT_TRUE(contains(error_from([&] {
+                             read("a.ma", skinned_plane(packed) +
+                                              R"(connectAttr "skin.og[0]" "source.i";)");
+                         }).what(),
+                         "cycle"));
+}
+
+TEST_F(Maya, GivesACharacterOrAnErrorForAnySpoiledByte) {
+    std::mt19937 random(1);
+    const std::string whole = skinned_plane(packed) + tent(1);
+    int refused = 0;
+    for (int trial = 0; trial < 1500; ++trial) {
+        std::string spoiled = whole;
+        spoiled[random() % whole.size()] = "09-;\"[.e "[random() % 9];
+        try {
+            posed_points(read("spoiled.ma", spoiled));
+        } catch (const Error&) {
+            ++refused;
+        }
+    }
+    EXPECT_GT(refused, 100);
+}
+
+TEST_F(Maya, PutsWeightsBackInTheirOwnFormAndChangesNoOtherByte) {
+    const std::vector<Influence> weights{{0, 0.1}, {1, 0.9}};
+    EXPECT_EQ(rewritten(read("a.ma", "\xEF\xBB\xBF" + skinned_plane(packed)), weights),
+              "\xEF\xBB\xBF" + std::string(skinned_plane("@"))
+                                   .replace(skinned_plane("@").find(";\n    @"), 7,
+                                            ";\n\tsetAttr \".wl[0:3].w\"\n\t\t2 2 0.1 7 0.9\n\t\t2 "
+                                            "2 0.1 7 0.9\n\t\t2 2 0.1 7 0.9\n\t\t0;"));
+    EXPECT_TRUE(
+        contains(rewritten(read("b.ma", skinned_plane(R"(setAttr ".wl[0].w[2]" 1;)")), weights),
+                 "\tsetAttr \".wl[2].w[7]\" 0.9;\n"));
+}
+
+TEST_F(Maya, LeavesUnchangedWeightsAloneAndWritesANewSceneIfMoreHasChanged) {
+    Character character = read("a.ma", skinned_plane(per_vertex));
+    write_character(character, path("same.ma"), report);
+    EXPECT_EQ(read_text(path("same.ma")), skinned_plane(per_vertex));
+
+    character.meshes[0].points[0].x = -5;
+    write_character(character, path("new.ma"), report);
+    EXPECT_EQ(report.count("rig-not-kept"), 1U);
+    EXPECT_TRUE(
+        near(posed_points(read_character(path("new.ma"), report)), posed_points(character)));
+}
+
+TEST_F(Maya, RefusesWeightsForAJointThatIsNotAnInfluence) {
+    Character character = read("a.ma", skinned_plane(packed));
+    character.meshes[0].skin->joints.push_back({node_named(character, "plane")});
+    EXPECT_TRUE(contains(error_from([&] {
+                             rewritten(character, {{2, 1}});
+                         }).what(),
+                         "Add Influence"));
+}
+
+}  // namespace
+}  // namespace sinew::test
