@@ -146,6 +146,13 @@ TEST_F(MayaWrite, KeysTheStoredPoseBeforeTheClipAndKeepsSteps) {
     expect_same_motion();
 }
 
+TEST_F(MayaWrite, AClipInWhichNothingMovesIsStillAClip) {
+    arm.clips[0].node_tracks.clear();
+    const Character back = read("arm.ma", scene());
+    ASSERT_EQ(back.clips.size(), 1U);
+    EXPECT_DOUBLE_EQ(back.clips[0].duration, 1);
+}
+
 TEST_F(MayaWrite, ALongClipCostsNoMoreThanItsKeys) {
     arm.clips[0].duration = arm.clips[0].node_tracks[0].rotation.times[1] = 1e9;
     EXPECT_LT(scene().size(), 10'000U);

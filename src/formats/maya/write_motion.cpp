@@ -73,6 +73,15 @@ public:
         }
     }
 
+    /// A scene with no curve has no clip, so a clip in which nothing moves gets one key.
+    void keep_still_clip(const Transform& stored, const DagNode& node) {
+        if (has_curves_) return;
+        const double value = node.is_skin_holder ? 0 : stored.translation.x * centimetres_per_metre;
+        const std::string curve = add_curve(translate.curve_type, node.name + "_translateX",
+                                            {{0, value}}, Interpolation::linear);
+        script_.connect(curve, ".o", node.name, ".tx");
+    }
+
     [[nodiscard]] double current_frame() const { return current_frame_; }
 
 private:
@@ -103,8 +112,12 @@ private:
             keys.insert(keys.begin(), {stored_pose_frame, stored});
             current_frame_ = stored_pose_frame;
         }
-        if (keys.size() == 1) return {};
+        return keys.size() == 1 ? "" : add_curve(type, wish, keys, interpolation);
+    }
 
+    std::string add_curve(const char* type, const std::string& wish, const Curve& keys,
+                          Interpolation interpolation) {
+        has_curves_ = true;
         std::string curve = script_.add(type, wish);
         script_.set(".tan", linear_tangent);
         script_.set(".wgt", "no");
@@ -121,6 +134,7 @@ private:
     Script& script_;
     Timeline timeline_;
     double current_frame_ = 0;
+    bool has_curves_ = false;
 };
 
 }  // namespace
@@ -154,6 +168,7 @@ void write_motion(Script& script, const Character& character, const Clip& clip,
         curves.write_track(track, character.meshes[track.mesh].morphs[track.morph].weight,
                            blend_shapes[track.mesh]);
     }
+    if (!dag.empty()) curves.keep_still_clip(character.nodes[0].local, dag[0]);
 
     constexpr int run_on_opening = 6;
     script.create("script", "sceneConfigurationScriptNode");
