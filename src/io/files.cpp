@@ -60,6 +60,18 @@ public:
             if (committed_ && !step.backup.empty()) fs::remove(step.backup, ignored);
             if (!step.staged.empty()) fs::remove(step.staged, ignored);
         }
+        if (committed_) return;
+        for (const fs::path& folder : new_folders_) fs::remove(folder, ignored);
+    }
+
+    void make_folder(const fs::path& folder) {
+        std::error_code failure;
+        if (fs::is_directory(folder, failure)) return;
+        if (fs::exists(folder, failure)) {
+            throw cannot_write(folder, "something other than a folder has that name");
+        }
+        if (fs::create_directory(folder, failure)) new_folders_.push_back(folder);
+        if (failure) throw cannot_write(folder, failure.message());
     }
 
     void stage(const OutputFile& file) {
@@ -109,6 +121,7 @@ private:
     }
 
     std::vector<Step> steps_;
+    std::vector<fs::path> new_folders_;
     bool committed_ = false;
 };
 
@@ -139,6 +152,7 @@ Bytes read_file(const fs::path& path, const Limits& limits) {
 
 void write_files(const FileSet& set, std::span<const fs::path> inputs) {
     Transaction transaction;
+    for (const fs::path& folder : set.folders) transaction.make_folder(folder);
     for (const fs::path& path : set.obsolete) {
         if (!is_among(path, inputs)) transaction.stage_removal(path);
     }

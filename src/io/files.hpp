@@ -22,6 +22,8 @@ struct FileSet {
     std::vector<OutputFile> files;
     /// Parts of an earlier output that would be mistaken for parts of this one.
     std::vector<std::filesystem::path> obsolete;
+    /// Made for the files to go in, if they are not there. Their parents must be.
+    std::vector<std::filesystem::path> folders;
 };
 
 /// Makes the whole change, or throws `Error` and leaves everything as it was. It refuses to
