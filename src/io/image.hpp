@@ -7,7 +7,7 @@
 
 namespace sinew {
 
-enum class ImageFormat { unknown, png, jpeg, tiff, bmp, tga };
+enum class ImageFormat { unknown, png, jpeg, tiff, bmp, tga, iff };
 
 /// By content. TGA has no signature, so it is a header that makes sense.
 ImageFormat image_format(ByteView bytes);
@@ -19,5 +19,21 @@ const char* image_extension(ImageFormat format);
 Bitmap decode_image(ByteView bytes, const Limits& limits = {});
 
 Bytes encode_png(const Bitmap& bitmap);
+
+/// An image as numbers, 16 bits each, with the top row first. A byte widens to 257 times itself.
+struct GreyImage {
+    std::size_t width = 0;
+    std::size_t height = 0;
+    std::vector<std::uint16_t> grey;
+    std::vector<std::uint16_t> alpha;  ///< One for each pixel, or none.
+};
+
+/// As `decode_image`, but colours become their luminance, and a PNG or TIFF keeps all 16 bits.
+GreyImage decode_grey(ByteView bytes, const Limits& limits = {});
+
+Bytes encode_grey_png(const GreyImage& image);
+Bytes encode_grey_tiff(const GreyImage& image);
+/// At 8 bits and the highest quality, without the alpha.
+Bytes encode_grey_jpeg(const GreyImage& image);
 
 }  // namespace sinew

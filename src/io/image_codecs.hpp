@@ -3,9 +3,10 @@
 #include <array>
 #include <csetjmp>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
-#include "model/bitmap.hpp"
+#include "io/image.hpp"
 #include "sinew/model/error.hpp"
 #include "sinew/model/limits.hpp"
 
@@ -13,12 +14,24 @@ namespace sinew {
 
 bool looks_like_bmp(ByteView bytes);
 bool looks_like_tga(ByteView bytes);
+bool looks_like_iff(ByteView bytes);
 
 Bitmap decode_png(ByteView bytes, const Limits& limits);
 Bitmap decode_jpeg(ByteView bytes, const Limits& limits);
 Bitmap decode_tiff(ByteView bytes, const Limits& limits);
 Bitmap decode_bmp(ByteView bytes, const Limits& limits);
 Bitmap decode_tga(ByteView bytes, const Limits& limits);
+Bitmap decode_iff(ByteView bytes, const Limits& limits);
+
+/// Nothing unless the image has 16 bits a sample, in a plain layout.
+std::optional<GreyImage> decode_deep_png(ByteView bytes, const Limits& limits);
+std::optional<GreyImage> decode_deep_tiff(ByteView bytes, const Limits& limits);
+
+/// Adds a row of grey, grey and alpha, RGB or RGBA: 1 to 4 `channels`.
+void append_grey_row(GreyImage& image, std::span<const std::uint16_t> samples,
+                     std::size_t channels);
+/// A row's grey, by turns with its alpha if there is any.
+std::vector<std::uint16_t> grey_row(const GreyImage& image, std::size_t y);
 
 /// What an image's header claims, and the most pixels that the file's bytes could encode.
 struct ImageSize {
@@ -27,11 +40,15 @@ struct ImageSize {
     std::uint64_t room;
 };
 
-/// Transparent black pixels. Throws, before allocating, unless `size` is believable and allowed.
+/// Throws unless `size` is believable and allowed.
+void check_image_size(std::string_view format, const ImageSize& size, const Limits& limits);
+
+/// Transparent black pixels, once the size is checked.
 Bitmap allocate_bitmap(std::string_view format, const ImageSize& size, const Limits& limits);
 
 Error damaged_image(std::string_view format, std::string_view cause);
 Error unsupported_image(std::string_view format, std::string_view feature);
+Error unencodable_image(std::string_view format, std::string_view cause);
 
 using Pixel = std::array<std::uint8_t, 4>;
 

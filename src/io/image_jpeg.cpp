@@ -1,4 +1,5 @@
 #include <cstdio>  // jpeglib.h uses FILE without declaring it.
+#include <cstdlib>
 
 #include <jpeglib.h>
 // This numbers its messages by the settings in jpeglib.h, so it comes second.
@@ -59,6 +60,29 @@ struct Decoder {
     jpeg_decompress_struct jpeg{};
 };
 
+/// The same for writing, into a buffer that grows.
+struct Encoder {
+    Encoder() {
+        jpeg.err = jpeg_std_error(&errors);
+        jpeg.client_data = &trap;
+        errors.error_exit = on_error;
+    }
+    Encoder(const Encoder&) = delete;
+    Encoder& operator=(const Encoder&) = delete;
+    ~Encoder() {
+        // Only this brings `buffer` up to date, if an error cut the work short.
+        if (jpeg.dest != nullptr) jpeg.dest->term_destination(&jpeg);
+        jpeg_destroy_compress(&jpeg);
+        std::free(buffer);
+    }
+
+    ErrorTrap trap;
+    jpeg_error_mgr errors{};
+    jpeg_compress_struct jpeg{};
+    unsigned char* buffer = nullptr;
+    unsigned long size = 0;
+};
+
 /// JPEG stores inks as Photoshop does, with 255 for none.
 void inks_to_light(Bitmap& bitmap) {
     for (std::size_t i = 0; i < bitmap.rgba.size(); i += 4) {
@@ -96,6 +120,33 @@ Bitmap decode_jpeg(ByteView bytes, const Limits& limits) {
     if (!has_pixels) throw damaged_image("JPEG", decoder.trap.message());
     if (has_inks) inks_to_light(bitmap);
     return bitmap;
+}
+
+Bytes encode_grey_jpeg(const GreyImage& image) {
+    Encoder encoder;
+    jpeg_compress_struct& jpeg = encoder.jpeg;
+    Bytes row(image.width);
+    const bool written = encoder.trap.attempt([&] {
+        jpeg_create_compress(&jpeg);
+        jpeg_mem_dest(&jpeg, &encoder.buffer, &encoder.size);
+        jpeg.image_width = static_cast<JDIMENSION>(image.width);
+        jpeg.image_height = static_cast<JDIMENSION>(image.height);
+        jpeg.input_components = 1;
+        jpeg.in_color_space = JCS_GRAYSCALE;
+        jpeg_set_defaults(&jpeg);
+        jpeg_set_quality(&jpeg, 100, TRUE);
+        jpeg_start_compress(&jpeg, TRUE);
+        for (std::size_t y = 0; y < image.height; ++y) {
+            for (std::size_t x = 0; x < image.width; ++x) {
+                row[x] = to_byte(image.grey[y * image.width + x], 0xFFFF);
+            }
+            JSAMPROW start = row.data();
+            jpeg_write_scanlines(&jpeg, &start, 1);
+        }
+        jpeg_finish_compress(&jpeg);
+    });
+    if (!written) throw unencodable_image("JPEG", encoder.trap.message());
+    return {encoder.buffer, encoder.buffer + encoder.size};
 }
 
 }  // namespace sinew

@@ -1,3 +1,4 @@
+#include <bit>
 #include <cstring>
 #include <new>
 
@@ -108,11 +109,8 @@ void write_pixels(png_structp png, png_infop info, const Bitmap& bitmap) {
     png_write_end(png, nullptr);
 }
 
-}  // namespace
-
-Bitmap decode_png(ByteView bytes, const Limits& limits) {
-    Codec codec(Codec::Direction::read);
-    ByteView rest = bytes;
+/// Reads from `rest`, which must outlive the codec's use.
+ImageSize read_header(Codec& codec, ByteView& rest) {
     const bool has_header = codec.trap.attempt([&] {
         png_set_read_fn(codec.png, &rest, read_bytes);
         // Skips every chunk that does not make pixels, compressed text and profiles among them.
@@ -123,9 +121,20 @@ Bitmap decode_png(ByteView bytes, const Limits& limits) {
 
     const std::uint64_t pixel_bits = std::uint64_t{png_get_bit_depth(codec.png, codec.info)} *
                                      png_get_channels(codec.png, codec.info);
-    const ImageSize size{png_get_image_width(codec.png, codec.info),
-                         png_get_image_height(codec.png, codec.info),
-                         rest.size() * best_deflate_ratio * 8 / pixel_bits};
+    return {png_get_image_width(codec.png, codec.info), png_get_image_height(codec.png, codec.info),
+            rest.size() * best_deflate_ratio * 8 / pixel_bits};
+}
+
+/// PNG's samples are big-endian.
+void use_native_order(png_structp png) {
+    if constexpr (std::endian::native == std::endian::little) png_set_swap(png);
+}
+
+}  // namespace
+
+Bitmap decode_png(ByteView bytes, const Limits& limits) {
+    Codec codec(Codec::Direction::read);
+    const ImageSize size = read_header(codec, bytes);
     Bitmap bitmap = allocate_bitmap("PNG", size, limits);
     if (!codec.trap.attempt([&] { read_pixels(codec.png, codec.info, bitmap); })) {
         throw damaged_image("PNG", codec.trap.message());
@@ -150,6 +159,62 @@ Bytes encode_png(const Bitmap& bitmap) {
                     "the PNG image cannot be encoded: " + std::string(codec.trap.message()),
                     "Keep each side between one pixel and a million.");
     }
+    return out;
+}
+
+std::optional<GreyImage> decode_deep_png(ByteView bytes, const Limits& limits) {
+    Codec codec(Codec::Direction::read);
+    const ImageSize size = read_header(codec, bytes);
+    if (png_get_bit_depth(codec.png, codec.info) != 16) return std::nullopt;
+    check_image_size("PNG", size, limits);
+
+    const std::size_t channels = png_get_channels(codec.png, codec.info);
+    const std::size_t stride = channels * size.width;
+    std::vector<std::uint16_t> samples(stride * size.height);
+    const bool has_pixels = codec.trap.attempt([&] {
+        use_native_order(codec.png);
+        const int passes = png_set_interlace_handling(codec.png);
+        png_read_update_info(codec.png, codec.info);
+        for (int pass = 0; pass < passes; ++pass) {
+            for (std::size_t y = 0; y < size.height; ++y) {
+                png_read_row(codec.png, reinterpret_cast<png_bytep>(&samples[y * stride]), nullptr);
+            }
+        }
+    });
+    if (!has_pixels) throw damaged_image("PNG", codec.trap.message());
+    GreyImage image{size.width, size.height, {}, {}};
+    if (channels == 1) {
+        image.grey = std::move(samples);
+        return image;
+    }
+    for (std::size_t y = 0; y < size.height; ++y) {
+        append_grey_row(image, std::span(samples).subspan(y * stride, stride), channels);
+    }
+    return image;
+}
+
+Bytes encode_grey_png(const GreyImage& image) {
+    Codec codec(Codec::Direction::write);
+    Bytes out;
+    std::vector<std::uint16_t> row;
+    const bool written = codec.trap.attempt([&] {
+        png_set_write_fn(codec.png, &out, write_bytes, flush_nothing);
+        png_set_IHDR(codec.png, codec.info, static_cast<png_uint_32>(image.width),
+                     static_cast<png_uint_32>(image.height), 16,
+                     image.alpha.empty() ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_GRAY_ALPHA,
+                     PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        // Such images are flat or smooth, so trying harder costs much time and saves little.
+        png_set_filter(codec.png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_SUB);
+        png_set_compression_level(codec.png, 2);
+        png_write_info(codec.png, codec.info);
+        use_native_order(codec.png);
+        for (std::size_t y = 0; y < image.height; ++y) {
+            row = grey_row(image, y);
+            png_write_row(codec.png, reinterpret_cast<png_const_bytep>(row.data()));
+        }
+        png_write_end(codec.png, nullptr);
+    });
+    if (!written) throw unencodable_image("PNG", codec.trap.message());
     return out;
 }
 

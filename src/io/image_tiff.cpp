@@ -182,4 +182,31 @@ Bitmap decode_tiff(ByteView bytes, const Limits& limits) {
     return bitmap;
 }
 
+std::optional<GreyImage> decode_deep_tiff(ByteView bytes, const Limits& limits) {
+    Source source{bytes};
+    const Tiff tiff = open_tiff(source);
+    if (!tiff) throw damaged_image("TIFF", source.first_error.data());
+    const auto number = [&](ttag_t tag) { return field<std::uint16_t>(tiff.get(), tag); };
+    const std::size_t channels = number(TIFFTAG_SAMPLESPERPIXEL);
+    const bool is_plain =
+        number(TIFFTAG_BITSPERSAMPLE) == 16 && number(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_UINT &&
+        channels >= 1 && channels <= 4 &&
+        number(TIFFTAG_PHOTOMETRIC) == (channels < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB) &&
+        number(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG &&
+        number(TIFFTAG_ORIENTATION) == ORIENTATION_TOPLEFT && TIFFIsTiled(tiff.get()) == 0;
+    if (!is_plain) return std::nullopt;
+    const ImageSize size = claimed_size(tiff.get(), bytes.size());
+    check_image_size("TIFF", size, limits);
+
+    GreyImage image{size.width, size.height, {}, {}};
+    std::vector<std::uint16_t> row(channels * size.width);
+    for (std::uint32_t y = 0; y < size.height; ++y) {
+        if (TIFFReadScanline(tiff.get(), row.data(), y, 0) < 0) {
+            throw damaged_image("TIFF", source.first_error.data());
+        }
+        append_grey_row(image, row, channels);
+    }
+    return image;
+}
+
 }  // namespace sinew
