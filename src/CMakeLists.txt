@@ -26,8 +26,10 @@ sinew_layer(formats/fbx USES ${for_a_format})
 sinew_layer(formats/gltf USES ${for_a_format}
   LIBRARIES nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer draco::draco)
 sinew_layer(formats/obj USES ${for_a_format})
+sinew_layer(formats/weight_maps USES ${for_a_format})
 
 sinew_layer(formats
-  USES ${below_formats} formats/blend formats/book formats/fbx formats/gltf formats/obj)
+  USES ${below_formats} formats/blend formats/book formats/fbx formats/gltf formats/obj
+       formats/weight_maps)
 sinew_layer(pipeline USES ${below_formats} formats render
   LIBRARIES nlohmann_json::nlohmann_json TBB::tbb)

@@ -1,15 +1,56 @@
+#include <charconv>
 #include <cstdio>
 #include <memory>
 
 #include "command.hpp"
 
 namespace sinew::cli {
+namespace {
+
+struct MapArguments {
+    std::string size = "1024";
+    std::string format = "png";
+    std::string channel = "luminance";
+
+    [[nodiscard]] MapOptions options() const {
+        const std::size_t cross = size.find_first_of("xX");
+        return {side(size.substr(0, cross)),
+                side(cross == std::string::npos ? size : size.substr(cross + 1)), map_format(),
+                map_channel()};
+    }
+
+private:
+    [[nodiscard]] unsigned side(const std::string& text) const {
+        unsigned pixels = 0;
+        const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), pixels);
+        if (failure == std::errc{} && end == text.data() + text.size()) return pixels;
+        throw Error(ErrorCode::usage, "--map-size cannot be " + size,
+                    "Give pixels, such as 1024 or 2048x1024.");
+    }
+
+    [[nodiscard]] MapFormat map_format() const {
+        if (format == "png") return MapFormat::png;
+        if (format == "tiff" || format == "tif") return MapFormat::tiff;
+        if (format == "jpeg" || format == "jpg") return MapFormat::jpeg;
+        throw Error(ErrorCode::usage, "--map-format cannot be " + format, "Use png, tiff or jpeg.");
+    }
+
+    [[nodiscard]] MapChannel map_channel() const {
+        if (channel == "luminance") return MapChannel::luminance;
+        if (channel == "alpha") return MapChannel::alpha;
+        throw Error(ErrorCode::usage, "--map-channel cannot be " + channel,
+                    "Use luminance or alpha.");
+    }
+};
+
+}  // namespace
 
 Command convert_command() {
     struct Arguments {
         InputArguments input;
         std::string output;
         ConvertOptions options;
+        MapArguments maps;
     };
     const auto arguments = std::make_shared<Arguments>();
 
@@ -21,7 +62,8 @@ Command convert_command() {
                     "  sinew convert hero.fbx --clip walk --clip run -o hero.gltf\n"
                     "  sinew convert hero.blend -o hero.mesh"};
     command.options = {
-        {"-o,--output", "FILE", "The file to write: .glb, .gltf, .obj, .mesh or .skeleton_anim",
+        {"-o,--output", "FILE",
+         "The file to write: .glb, .gltf, .obj, .mesh, .skeleton_anim or .weightMap",
          &arguments->output, true},
         {"--clip", "CLIP",
          "Keep this clip, by name or number from 0; repeat for more (default all)",
@@ -29,10 +71,17 @@ Command convert_command() {
         {"--max-influences", "N", "Keep at most N joints on a point, and report the weight dropped",
          &arguments->options.max_influences},
         {"--book-chapter", "N", "Layouts for .mesh: 18 or 19 (the default), or 20",
-         &arguments->options.write.book_chapter}};
+         &arguments->options.write.book_chapter},
+        {"--map-size", "N|WxH", "Pixels in each image of a .weightMap (default 1024)",
+         &arguments->maps.size},
+        {"--map-format", "FORMAT", "Its images: png (the default), tiff or jpeg",
+         &arguments->maps.format},
+        {"--map-channel", "CHANNEL", "Where its weights go: luminance (the default) or alpha",
+         &arguments->maps.channel}};
     arguments->input.add_to(command);
     command.run = [arguments](Report& report) {
         arguments->options.read = arguments->input.read_options();
+        arguments->options.write.maps = arguments->maps.options();
         const Conversion conversion = convert(arguments->input.paths(), to_path(arguments->output),
                                               report, arguments->options);
         for (const std::filesystem::path& file : conversion.files_written) {

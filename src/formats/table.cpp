@@ -9,7 +9,9 @@
 #include "formats/fbx/fbx.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "formats/obj/obj.hpp"
+#include "formats/weight_maps/weight_maps.hpp"
 #include "io/bytes.hpp"
+#include "io/text.hpp"
 #include "model/messages.hpp"
 
 namespace sinew {
@@ -23,6 +25,8 @@ constexpr std::array formats{
     Format{"FBX", ".fbx", fbx::recognises, fbx::read, nullptr},
     Format{"glTF", ".glb", gltf::recognises, gltf::read, gltf::write_binary},
     Format{"glTF", ".gltf", gltf::recognises, gltf::read, gltf::write_text},
+    Format{"Maya weight maps", ".weightMap", weight_maps::recognises, weight_maps::read,
+           weight_maps::write},
     Format{"book", ".mesh", book::recognises, book::read, book::write, true},
     Format{"book", ".skeleton_anim", nullptr, book::read, book::write},
     Format{"OBJ", ".obj", obj::recognises, obj::read, obj::write},
@@ -72,7 +76,8 @@ const Format& format_to_read(ByteView bytes) {
 
 const Format& format_to_write(const std::filesystem::path& path) {
     for (const Format& format : formats) {
-        if (format.write != nullptr && format.extension == extension_of(path)) return format;
+        if (format.write != nullptr && lower_case(format.extension) == extension_of(path))
+            return format;
     }
     throw Error(ErrorCode::usage, "the extension names no format that Sinew writes",
                 fmt::format("Use one of {}.", extensions_with(&Format::write)), {}, path);

@@ -150,16 +150,18 @@ Rows<Influence> MapSampler::weights() const {
     return weights;
 }
 
-std::string describe_points(const Mesh& mesh, std::span<const Index> points,
-                            std::string_view trouble) {
+void warn_of_points(Report& report, std::string id, const Mesh& mesh, std::span<const Index> points,
+                    std::string_view trouble) {
+    if (points.empty()) return;
     constexpr std::size_t most_shown = 5;
     std::string numbers;
     for (const Index point : points.first(std::min(points.size(), most_shown))) {
         numbers += fmt::format("{}{}", numbers.empty() ? "" : ", ", point);
     }
-    return fmt::format("mesh {}: {} of {} points {} (numbers {}{})", in_quotes(mesh.name),
-                       points.size(), mesh.points.size(), trouble, numbers,
-                       points.size() > most_shown ? ", ..." : "");
+    report.warn(std::move(id),
+                fmt::format("mesh {}: {} of {} points {} (numbers {}{})", in_quotes(mesh.name),
+                            points.size(), mesh.points.size(), trouble, numbers,
+                            points.size() > most_shown ? ", ..." : ""));
 }
 
 Rows<Influence> sample_maps(const WeightSet& set, const Mesh& mesh, Report& report) {
@@ -173,12 +175,12 @@ Rows<Influence> sample_maps(const WeightSet& set, const Mesh& mesh, Report& repo
     for (Index point = 0; point < weights.size(); ++point) {
         if (weights[point].empty()) (sites.uvs[point].empty() ? missing : black).push_back(point);
     }
-    const auto warn = [&](const char* id, std::span<const Index> points, std::string_view trouble) {
-        if (!points.empty()) report.warn(id, describe_points(mesh, points, trouble));
-    };
-    warn("map-uvs-missing", missing, "have no UV, so the maps give them no weight");
-    warn("map-uvs-outside", sites.outside, "have UVs outside 0..1, where the maps repeat");
-    warn("map-unpainted", black, "are black in every map, so they get no weight");
+    warn_of_points(report, "map-uvs-missing", mesh, missing,
+                   "have no UV, so the maps give them no weight");
+    warn_of_points(report, "map-uvs-outside", mesh, sites.outside,
+                   "have UVs outside 0..1, where the maps repeat");
+    warn_of_points(report, "map-unpainted", mesh, black,
+                   "are black in every map, so they get no weight");
     return weights;
 }
 

@@ -51,8 +51,8 @@ private:
     bool has_sixteen_bits_ = false;
 };
 
-/// Such as `mesh "body": 7 points have no UV (numbers 3, 4, 9, 12, 13, ...)`.
-std::string describe_points(const Mesh& mesh, std::span<const Index> points,
-                            std::string_view trouble);
+/// If there are any `points`, warns as in `mesh "body": 2 of 90 points have no UV (numbers 3, 4)`.
+void warn_of_points(Report& report, std::string id, const Mesh& mesh, std::span<const Index> points,
+                    std::string_view trouble);
 
 }  // namespace sinew

@@ -21,9 +21,21 @@ struct ReadOptions {
     double blender_seconds = 600;  ///< After this long, Blender is stopped.
 };
 
+enum class MapFormat { png, tiff, jpeg };
+enum class MapChannel { luminance, alpha };
+
+/// The images of a `.weightMap`.
+struct MapOptions {
+    unsigned width = 1024;  ///< From 1 to 8192, as is the height.
+    unsigned height = 1024;
+    MapFormat format = MapFormat::png;
+    MapChannel channel = MapChannel::luminance;  ///< JPEG has no alpha.
+};
+
 struct WriteOptions {
     /// Whose layouts a `.mesh` and its files take: 18 or 19, which are the same, or 20.
     unsigned book_chapter = 18;
+    MapOptions maps;
 };
 
 /// Reads a file, whose format comes from its content, into Sinew's space. What is skipped goes

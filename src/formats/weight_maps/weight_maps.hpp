@@ -1,0 +1,19 @@
+#pragma once
+
+#include "formats/input.hpp"
+#include "formats/output.hpp"
+
+/// Maya's Export Skin Weight Maps: an index, `NAME.weightMap`, with a line for each mesh and
+/// influence, and a folder, `NAME/`, with an image for each line.
+namespace sinew::weight_maps {
+
+inline constexpr std::string_view signature = "// Exported skin weight map file";
+
+bool recognises(ByteView bytes);
+
+/// Gives only weight sets, one for each mesh.
+Character read(Input& input);
+
+void write(const Character& character, Output& output);
+
+}  // namespace sinew::weight_maps

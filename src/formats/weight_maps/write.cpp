@@ -1,0 +1,212 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "formats/weight_maps/map_images.hpp"
+#include "formats/weight_maps/names.hpp"
+#include "formats/weight_maps/weight_maps.hpp"
+#include "io/image.hpp"
+#include "model/messages.hpp"
+#include "weights/map_painter.hpp"
+
+namespace sinew::weight_maps {
+namespace {
+
+constexpr unsigned longest_side = 8192;
+/// A weight that reads back further off than this earns a warning.
+constexpr double tolerance = 0.02;
+
+void check_options(const MapOptions& options) {
+    if (std::min(options.width, options.height) < 1 ||
+        std::max(options.width, options.height) > longest_side) {
+        throw Error(
+            ErrorCode::usage,
+            fmt::format("a weight map cannot have {} x {} pixels", options.width, options.height),
+            fmt::format("Keep each side from 1 to {}.", longest_side));
+    }
+    if (options.format == MapFormat::jpeg && options.channel == MapChannel::alpha) {
+        throw Error(ErrorCode::usage, "JPEG has no alpha channel",
+                    "Use PNG or TIFF, or put the weights in luminance.");
+    }
+}
+
+/// A skin's weights, normalised, with one column for each node that has any.
+struct Columns {
+    std::vector<Index> nodes;
+    std::vector<std::vector<PointWeight>> weights;
+    Rows<Influence> rows;  ///< The same by point.
+};
+
+Columns columns_of(const Skin& skin) {
+    std::map<Index, std::vector<PointWeight>> of_node;
+    for (Index point = 0; point < skin.weights.size(); ++point) {
+        const double total = total_weight(skin.weights[point]);
+        if (total <= negligible_weight) continue;
+        for (const Influence& one : skin.weights[point]) {
+            if (one.weight == 0) continue;
+            of_node[skin.joints[one.joint].node].push_back({point, {0, one.weight / total}});
+        }
+    }
+    Columns columns;
+    std::vector<PointWeight> all;
+    for (const Joint& joint : skin.joints) {
+        auto column = of_node.extract(joint.node);
+        if (column.empty()) continue;
+        for (PointWeight& weight : column.mapped()) {
+            weight.influence.joint = static_cast<Index>(columns.nodes.size());
+            all.push_back(weight);
+        }
+        columns.nodes.push_back(joint.node);
+        columns.weights.push_back(std::move(column.mapped()));
+    }
+    columns.rows = gather_weights(all, skin.weights.size());
+    return columns;
+}
+
+/// The largest difference on any joint, between rows that are sorted by joint.
+double row_error(std::span<const Influence> a, std::span<const Influence> b) {
+    double worst = 0;
+    for (const auto& [these, those] : {std::pair(a, b), std::pair(b, a)}) {
+        for (const Influence& one : these) {
+            const auto other = std::ranges::lower_bound(those, one.joint, {}, &Influence::joint);
+            const bool is_shared = other != those.end() && other->joint == one.joint;
+            worst = std::max(worst, std::abs(one.weight - (is_shared ? other->weight : 0)));
+        }
+    }
+    return worst;
+}
+
+void report_uvs(const Mesh& mesh, const MapSites& sites, const MapPainter& painter,
+                Report& report) {
+    std::vector<Index> missing;
+    for (Index point = 0; point < sites.uvs.size(); ++point) {
+        if (sites.uvs[point].empty()) missing.push_back(point);
+    }
+    warn_of_points(report, "map-uvs-overlap", mesh, painter.overlapping_points(),
+                   "have UVs that overlap, where a map can hold only one weight");
+    warn_of_points(report, "map-uvs-missing", mesh, missing,
+                   "have no UV, so their weights are lost");
+    warn_of_points(report, "map-uvs-outside", mesh, sites.outside,
+                   "have UVs outside 0..1, and were painted as if the map repeated");
+}
+
+void report_error(const Mesh& mesh, const MapSites& sites, const Rows<Influence>& meant,
+                  const Rows<Influence>& read_back, Report& report) {
+    double worst = 0;
+    std::vector<Index> wrong;
+    for (Index point = 0; point < meant.size(); ++point) {
+        if (sites.uvs[point].empty()) continue;
+        const double error = row_error(meant[point], read_back[point]);
+        worst = std::max(worst, error);
+        if (error > tolerance) wrong.push_back(point);
+    }
+    if (wrong.empty()) {
+        report.note(
+            "map-error",
+            fmt::format("mesh {}: the worst weight error on reading the maps back is {:.4f}",
+                        in_quotes(mesh.name), worst));
+    }
+    warn_of_points(report, "map-error-large", mesh, wrong,
+                   fmt::format("read back with a weight more than {} off, and {:.4f} at worst; "
+                               "they need UVs that lie apart, or a larger --map-size",
+                               tolerance, worst));
+}
+
+class Writer {
+public:
+    Writer(const Character& character, Output& output)
+        : output_(output),
+          options_(output.options.maps),
+          folder_(output.beside("")),
+          node_names_(character.nodes),
+          image_names_(path_text(output.path.stem())) {}
+
+    /// `node` is where the mesh is placed, or `no_index`.
+    void add_mesh(const Mesh& mesh, const Columns& columns, Index node) {
+        const std::string name = node == no_index ? index_field(mesh.name) : node_names_.of(node);
+        const MapSites sites = find_sites(mesh);
+        const MapPainter painter(mesh, sites, options_.width, options_.height);
+        MapSampler sampler(sites);
+        for (Index column = 0; column < columns.nodes.size(); ++column) {
+            std::vector<float> values(mesh.points.size());
+            for (const PointWeight& weight : columns.weights[column]) {
+                values[weight.point] += static_cast<float>(weight.influence.weight);
+            }
+            Bytes image = encode_map(painter.paint(values), options_);
+            sampler.add(column, decode_map(image, {}).map);
+            add_line(name, node_names_.of(columns.nodes[column]), std::move(image));
+        }
+        report_uvs(mesh, sites, painter, output_.report);
+        report_error(mesh, sites, columns.rows, sampler.weights(), output_.report);
+    }
+
+    void finish() {
+        if (lines_.empty()) {
+            throw Error(ErrorCode::mismatch, "there is no mesh with both weights and UVs",
+                        "Name a skinned character as the first input, and unwrap its meshes.");
+        }
+        output_.set.folders.push_back(folder_);
+        output_.add_text(output_.path, index_);
+    }
+
+private:
+    void add_line(const std::string& mesh, const std::string& joint, Bytes image) {
+        if (!lines_.emplace(mesh, joint).second) {
+            throw Error(ErrorCode::mismatch,
+                        fmt::format("two maps would be for mesh {} and joint {}", in_quotes(mesh),
+                                    in_quotes(joint)),
+                        "Give each mesh and each joint a name of its own.");
+        }
+        const std::string file =
+            image_names_.next(mesh, joint) + image_extension(image_format(image));
+        index_ += fmt::format("{}\t{}\t{}\n", mesh, joint, file);
+        output_.add(folder_ / text_path(file), std::move(image));
+    }
+
+    Output& output_;
+    const MapOptions& options_;
+    std::filesystem::path folder_;
+    NodeNames node_names_;
+    ImageNames image_names_;
+    std::set<std::pair<std::string, std::string>> lines_;
+    std::string index_ = fmt::format("{}\n// \n", signature);
+};
+
+/// Maya names a mesh by its transform. A node with several meshes cannot stand for any of them.
+std::vector<Index> naming_nodes(const Character& character) {
+    std::vector<std::size_t> meshes_on(character.nodes.size());
+    for (const Instance& instance : character.instances) ++meshes_on[instance.node];
+    std::vector<Index> nodes(character.meshes.size(), no_index);
+    for (const Instance& instance : character.instances) {
+        if (nodes[instance.mesh] == no_index && meshes_on[instance.node] == 1)
+            nodes[instance.mesh] = instance.node;
+    }
+    return nodes;
+}
+
+}  // namespace
+
+void write(const Character& character, Output& output) {
+    check_options(output.options.maps);
+    Writer writer(character, output);
+    const std::vector<Index> nodes = naming_nodes(character);
+    for (std::size_t index = 0; index < character.meshes.size(); ++index) {
+        const Mesh& mesh = character.meshes[index];
+        if (!mesh.skin) continue;
+        if (mesh.uv_sets.empty()) {
+            output.report.warn(
+                "map-uvs-missing",
+                fmt::format("mesh {} has no UVs, so it gets no weight maps", in_quotes(mesh.name)));
+            continue;
+        }
+        if (mesh.skin->method != SkinningMethod::linear) {
+            output.report.note("skinning-method-dropped",
+                               "weight maps do not say that a skin uses dual quaternions");
+        }
+        writer.add_mesh(mesh, columns_of(*mesh.skin), nodes[index]);
+    }
+    writer.finish();
+}
+
+}  // namespace sinew::weight_maps
