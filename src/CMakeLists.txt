@@ -12,7 +12,7 @@ sinew_layer(io USES model
 sinew_layer(pose USES model)
 sinew_layer(geometry USES model LIBRARIES meshoptimizer::meshoptimizer)
 sinew_layer(edit USES model pose geometry)
-sinew_layer(weights USES model pose geometry)
+sinew_layer(weights USES model pose geometry edit LIBRARIES nanoflann::nanoflann)
 sinew_layer(render USES model LIBRARIES TBB::tbb)
 
 # A format may use these, and never another format.
@@ -22,12 +22,15 @@ set(for_a_format ${below_formats} formats)
 sinew_layer(formats/book USES ${for_a_format} LIBRARIES meshoptimizer::meshoptimizer)
 sinew_layer(formats/blend USES ${for_a_format} LIBRARIES nlohmann_json::nlohmann_json)
 include(${PROJECT_SOURCE_DIR}/cmake/Blender.cmake)
+sinew_layer(formats/deformer_weights USES ${for_a_format} LIBRARIES pugixml::pugixml)
 sinew_layer(formats/fbx USES ${for_a_format})
 sinew_layer(formats/gltf USES ${for_a_format}
   LIBRARIES nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer draco::draco)
+sinew_layer(formats/jskin USES ${for_a_format})
 sinew_layer(formats/obj USES ${for_a_format})
 
 sinew_layer(formats
-  USES ${below_formats} formats/blend formats/book formats/fbx formats/gltf formats/obj)
+  USES ${below_formats} formats/blend formats/book formats/fbx formats/gltf formats/obj
+       formats/deformer_weights formats/jskin)
 sinew_layer(pipeline USES ${below_formats} formats render
   LIBRARIES nlohmann_json::nlohmann_json TBB::tbb)

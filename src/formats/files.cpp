@@ -4,6 +4,7 @@
 #include "formats/table.hpp"
 #include "geometry/normals.hpp"
 #include "io/text.hpp"
+#include "weights/extract.hpp"
 
 namespace sinew {
 namespace {
@@ -24,6 +25,11 @@ void repair_names(Character& character) {
         repair_names(mesh.color_sets);
         repair_names(mesh.morphs);
         if (mesh.skin) mesh.skin->name = to_utf8(mesh.skin->name);
+    }
+    for (WeightSet& set : character.weight_sets) {
+        set.mesh = to_utf8(set.mesh);
+        set.skin = to_utf8(set.skin);
+        for (std::string& joint : set.joints) joint = to_utf8(joint);
     }
 }
 
@@ -72,6 +78,7 @@ std::vector<std::filesystem::path> write_character(const Character& character,
     try {
         const Format& format = format_to_write(path);
         validate(character);
+        if (!format.takes_weight_sets) require_more_than_weights(character);
         Output output{path, options, report, {}};
         format.write(character, output);
         write_files(output.set, character.origin.files);

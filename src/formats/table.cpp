@@ -6,10 +6,13 @@
 
 #include "formats/blend/blend.hpp"
 #include "formats/book/book.hpp"
+#include "formats/deformer_weights/deformer_weights.hpp"
 #include "formats/fbx/fbx.hpp"
 #include "formats/gltf/gltf.hpp"
+#include "formats/jskin/jskin.hpp"
 #include "formats/obj/obj.hpp"
 #include "io/bytes.hpp"
+#include "io/text.hpp"
 #include "model/messages.hpp"
 
 namespace sinew {
@@ -21,6 +24,11 @@ constexpr std::array formats{
     Format{"Blender add-on", ".sinew-scene", blend::recognises_neutral, blend::read_neutral,
            nullptr},
     Format{"FBX", ".fbx", fbx::recognises, fbx::read, nullptr},
+    Format{"Maya weights XML", ".xml", deformer_weights::recognises_xml, deformer_weights::read_xml,
+           deformer_weights::write_xml, false, true},
+    Format{"Maya weights JSON", ".json", deformer_weights::recognises_json,
+           deformer_weights::read_json, deformer_weights::write_json, false, true},
+    Format{"mGear skin", ".jSkin", jskin::recognises, jskin::read, jskin::write, false, true},
     Format{"glTF", ".glb", gltf::recognises, gltf::read, gltf::write_binary},
     Format{"glTF", ".gltf", gltf::recognises, gltf::read, gltf::write_text},
     Format{"book", ".mesh", book::recognises, book::read, book::write, true},
@@ -72,7 +80,8 @@ const Format& format_to_read(ByteView bytes) {
 
 const Format& format_to_write(const std::filesystem::path& path) {
     for (const Format& format : formats) {
-        if (format.write != nullptr && format.extension == extension_of(path)) return format;
+        if (format.write != nullptr && lower_case(format.extension) == extension_of(path))
+            return format;
     }
     throw Error(ErrorCode::usage, "the extension names no format that Sinew writes",
                 fmt::format("Use one of {}.", extensions_with(&Format::write)), {}, path);

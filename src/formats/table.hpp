@@ -17,6 +17,8 @@ struct Format {
     void (*write)(const Character& character, Output& output);
     /// Whether its reader takes further inputs of its own format as parts of one character.
     bool has_companions = false;
+    /// Whether its writer can do without a mesh, given weight sets.
+    bool takes_weight_sets = false;
 };
 
 /// By content. Throws `Error`, saying what the content is if that can be told.

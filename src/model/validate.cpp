@@ -58,6 +58,39 @@ void check_node(const Node& node, std::size_t index) {
     subject.require(is_unit(node.local.rotation), "its rotation is not of unit length");
 }
 
+void check_weights(const Rows<Influence>& weights, std::size_t joint_count,
+                   const Subject& subject) {
+    std::vector<std::size_t> last_point(joint_count, weights.size());
+    for (std::size_t point = 0; point < weights.size(); ++point) {
+        for (const Influence& influence : weights[point]) {
+            subject.require(influence.joint < joint_count, "a weight is for no joint");
+            subject.require(is_sound(influence.weight), "a weight is not finite");
+            subject.require(last_point[influence.joint] != point, "a point names a joint twice");
+            last_point[influence.joint] = point;
+        }
+    }
+}
+
+void check_weight_set(const WeightSet& set) {
+    const Subject subject{"weights of", set.mesh};
+    const std::size_t count = set.weights.size();
+    check_weights(set.weights, set.joints.size(), subject);
+    subject.require(
+        set.positions.empty() || (set.positions.size() == count && all_sound(set.positions)),
+        "a position is missing or not finite");
+    subject.require(
+        set.method != SkinningMethod::blended ||
+            (set.dual_quaternion_share.size() == count && all_sound(set.dual_quaternion_share)),
+        "it lacks a finite dual-quaternion share for each point");
+    subject.require(set.maps.empty() || (set.maps.size() == set.joints.size() && count == 0),
+                    "it has maps, but not one for each joint and nothing else");
+    for (const WeightMap& map : set.maps) {
+        subject.require(map.width > 0 && map.height > 0 && map.texels.size() % map.width == 0 &&
+                            map.texels.size() / map.width == map.height,
+                        "a map is empty, or not of the size that it states");
+    }
+}
+
 void check_skin(const Skin& skin, const Mesh& mesh, std::size_t node_count) {
     const Subject subject{"skin of mesh", mesh.name};
     for (const Joint& joint : skin.joints) {
@@ -65,15 +98,7 @@ void check_skin(const Skin& skin, const Mesh& mesh, std::size_t node_count) {
         subject.require(is_sound(joint.inverse_bind), "an inverse bind matrix is not finite");
     }
     subject.require(skin.weights.size() == mesh.points.size(), "it is for another count of points");
-    std::vector<std::size_t> last_point(skin.joints.size(), mesh.points.size());
-    for (std::size_t point = 0; point < skin.weights.size(); ++point) {
-        for (const Influence& influence : skin.weights[point]) {
-            subject.require(influence.joint < skin.joints.size(), "a weight is for no joint");
-            subject.require(is_sound(influence.weight), "a weight is not finite");
-            subject.require(last_point[influence.joint] != point, "a point names a joint twice");
-            last_point[influence.joint] = point;
-        }
-    }
+    check_weights(skin.weights, skin.joints.size(), subject);
     subject.require(skin.method != SkinningMethod::blended ||
                         (skin.dual_quaternion_share.size() == mesh.points.size() &&
                          all_sound(skin.dual_quaternion_share)),
@@ -202,6 +227,7 @@ void validate(const Character& character) {
         check_material(material, character.images.size());
     }
     for (const Clip& clip : character.clips) check_clip(clip, character);
+    for (const WeightSet& set : character.weight_sets) check_weight_set(set);
 }
 
 }  // namespace sinew

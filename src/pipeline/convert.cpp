@@ -2,9 +2,33 @@
 #include "formats/reading.hpp"
 #include "formats/table.hpp"
 #include "sinew/pipeline/jobs.hpp"
+#include "weights/apply.hpp"
+#include "weights/extract.hpp"
 #include "weights/limit.hpp"
 
 namespace sinew {
+namespace {
+
+void combine(Character& character, Character more, Report& report) {
+    if (more.weight_sets.empty()) {
+        require_more_than_weights(character);
+        add_clips(character, std::move(more), report);
+    } else if (character.weight_sets.empty()) {
+        apply_weight_sets(character, more.weight_sets, report);
+    } else {
+        for (WeightSet& set : more.weight_sets) character.weight_sets.push_back(std::move(set));
+    }
+}
+
+void limit_weight_sets(std::vector<WeightSet>& sets, std::size_t most, Report& report) {
+    Character stand_in = stand_in_for(sets);
+    limit_influences(stand_in, most, report);
+    for (std::size_t set = 0; set < sets.size(); ++set) {
+        sets[set].weights = std::move(stand_in.meshes[set].skin->weights);
+    }
+}
+
+}  // namespace
 
 Character load(std::span<const std::filesystem::path> inputs, Report& report,
                const ReadOptions& options) {
@@ -16,7 +40,7 @@ Character load(std::span<const std::filesystem::path> inputs, Report& report,
         std::vector<std::filesystem::path>& files = character.origin.files;
         files.insert(files.end(), more.origin.files.begin(), more.origin.files.end());
         try {
-            add_clips(character, std::move(more), report);
+            combine(character, std::move(more), report);
         } catch (const Error& error) {
             throw error.in_file(path);
         }
@@ -34,7 +58,10 @@ Conversion convert(std::span<const std::filesystem::path> inputs,
     }
     Character character = load(inputs, report, options.read);
     if (!options.clips.empty()) keep_clips(character, options.clips);
-    if (options.max_influences) limit_influences(character, *options.max_influences, report);
+    if (options.max_influences) {
+        limit_influences(character, *options.max_influences, report);
+        limit_weight_sets(character.weight_sets, *options.max_influences, report);
+    }
     return {character.origin.files, write_character(character, output, report, options.write)};
 }
 

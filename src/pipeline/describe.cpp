@@ -6,6 +6,7 @@
 #include "model/messages.hpp"
 #include "pipeline/summary.hpp"
 #include "sinew/pipeline/jobs.hpp"
+#include "weights/extract.hpp"
 
 namespace sinew {
 namespace {
@@ -59,6 +60,28 @@ std::string mesh_lines(const Mesh& mesh) {
     return text;
 }
 
+std::string weight_set_lines(const std::vector<WeightSet>& sets) {
+    std::string text = fmt::format("Weight sets: {}\n", sets.size());
+    const Character stand_in = stand_in_for(sets);
+    for (std::size_t index = 0; index < sets.size(); ++index) {
+        const WeightSet& set = sets[index];
+        const SkinSummary skin = summarize_skin(stand_in.meshes[index]);
+        text += fmt::format("  {}: {} points, {} joints, ", printable(set.mesh), set.weights.size(),
+                            set.joints.size());
+        text += set.maps.empty() ? fmt::format("up to {} a point, {} points with no weight\n",
+                                               skin.max_influences, skin.unweighted_points)
+                                 : "a map for each\n";
+        for (std::size_t joint = 0; joint < set.joints.size(); ++joint) {
+            const JointUse& use = skin.joints[joint];
+            text += "    " + printable(set.joints[joint]);
+            text += set.maps.empty()
+                        ? fmt::format(": {:.6g} on {} points\n", use.weight_sum, use.points)
+                        : "\n";
+        }
+    }
+    return text;
+}
+
 std::string material_lines(const Character& character, const Material& material) {
     std::string text = fmt::format("  {}\n", printable(material.name));
     for (const Texture& texture : material.textures) {
@@ -73,6 +96,10 @@ std::string material_lines(const Character& character, const Material& material)
 
 std::string describe(const Character& character) {
     std::string text = fmt::format("Format: {}\n", character.origin.format);
+    if (!character.weight_sets.empty()) {
+        text += weight_set_lines(character.weight_sets);
+        if (character.nodes.empty() && character.meshes.empty()) return text;
+    }
     if (const auto bounds = stored_bounds(character)) {
         const Vec3 size = bounds->high - bounds->low;
         text += fmt::format("Size: {:.4g} m wide, {:.4g} m tall, {:.4g} m deep\n", size.x, size.y,

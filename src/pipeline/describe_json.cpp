@@ -1,6 +1,7 @@
 #include "pipeline/json.hpp"
 #include "pipeline/summary.hpp"
 #include "sinew/pipeline/jobs.hpp"
+#include "weights/extract.hpp"
 
 namespace sinew {
 namespace {
@@ -61,6 +62,11 @@ std::string describe_json(const Character& character, const Report& report) {
     });
     json["meshes"] =
         list_of(character.meshes, [&](const Mesh& mesh) { return mesh_json(character, mesh); });
+    const Character stand_in = stand_in_for(character.weight_sets);
+    for (std::size_t set = 0; set < stand_in.meshes.size(); ++set) {
+        json["meshes"].push_back(mesh_json(stand_in, stand_in.meshes[set]));
+        if (!character.weight_sets[set].method) json["meshes"].back()["skinning"] = nullptr;
+    }
     json["instances"] = list_of(character.instances, [](const Instance& instance) -> JsonValue {
         return {{"node", instance.node}, {"mesh", instance.mesh}, {"visible", instance.visible}};
     });

@@ -14,6 +14,7 @@
 #include "pipeline/frame_plan.hpp"
 #include "pipeline/stage.hpp"
 #include "render/draw.hpp"
+#include "weights/extract.hpp"
 
 namespace sinew {
 namespace {
@@ -178,6 +179,7 @@ void check_request(const std::filesystem::path& path, const PictureOptions& opti
 void write_picture(const Character& character, const std::filesystem::path& path, Report& report,
                    const PictureOptions& options) {
     check_request(path, options);
+    require_more_than_weights(character);
     const Stage stage(character, report);
     write_file(path,
                extension_of(path) == ".gif" ? make_gif(character, stage, options, report)

@@ -9,6 +9,7 @@
 #include "model/messages.hpp"
 #include "pipeline/json.hpp"
 #include "sinew/pipeline/jobs.hpp"
+#include "weights/extract.hpp"
 
 namespace sinew {
 namespace {
@@ -90,6 +91,7 @@ Character snapshot(const Character& character, const Pose& pose) {
 }  // namespace
 
 Pose pose_at(const Character& character, const Moment& moment, Report& report) {
+    require_more_than_weights(character);
     if (moment.seconds && moment.frame) {
         throw Error(ErrorCode::usage, "both a time and a frame are given", "Give one of them.");
     }
@@ -115,6 +117,7 @@ Pose pose_at(const Character& character, const Moment& moment, Report& report) {
 
 void write_pose(const Character& character, const Pose& pose, const std::filesystem::path& output,
                 Report& report) {
+    require_more_than_weights(character);
     if (extension_of(output) == ".obj") {
         write_character(snapshot(character, pose), output, report);
     } else if (extension_of(output) == ".json") {

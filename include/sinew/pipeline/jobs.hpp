@@ -12,8 +12,8 @@
 /// Whole jobs, as the commands run them. Each throws `Error`, and then has written nothing.
 namespace sinew {
 
-/// Reads the first input as the character. Each later one adds its clips, with joints matched
-/// by name.
+/// Reads the first input as the character. Each later one adds its clips or, if it is a file of
+/// weights, replaces those of the meshes that it is for. Joints are matched by name.
 [[nodiscard]] Character load(std::span<const std::filesystem::path> inputs, Report& report,
                              const ReadOptions& options = {});
 

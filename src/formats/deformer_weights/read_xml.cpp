@@ -1,0 +1,140 @@
+#include <cmath>
+
+#include <fmt/core.h>
+#include <pugixml.hpp>
+
+#include "formats/deformer_weights/deformer_weights.hpp"
+#include "formats/deformer_weights/document.hpp"
+#include "io/bytes.hpp"
+#include "io/text.hpp"
+#include "io/text_scan.hpp"
+#include "model/messages.hpp"
+
+namespace sinew::deformer_weights {
+namespace {
+
+class Reader {
+public:
+    explicit Reader(std::string_view text) : text_(to_utf8(text)) {
+        refuse_merge_conflict(text_);
+        const pugi::xml_parse_result result =
+            xml_.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
+        if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
+        if (!result) {
+            throw damaged(fmt::format("the XML is not valid: {}", lower_case(result.description())),
+                          line_at(text_, static_cast<std::size_t>(result.offset)));
+        }
+    }
+
+    /// It is valid while the reader lives.
+    [[nodiscard]] Document document() const {
+        Document document;
+        for (const pugi::xml_node root : xml_.children("deformerWeight")) {
+            for (const pugi::xml_node node : root.children("shape")) {
+                document.shapes.push_back(shape(node));
+            }
+            for (const pugi::xml_node node : root.children("weights")) {
+                document.layers.push_back(layer(node));
+            }
+            for (const pugi::xml_node node : root.children("deformer")) {
+                if (const pugi::xml_attribute type = node.attribute("type")) {
+                    document.deformer_types[node.attribute("name").value()] = type.value();
+                }
+            }
+        }
+        return document;
+    }
+
+private:
+    [[nodiscard]] Place place(pugi::xml_node node) const {
+        return line_at(text_, static_cast<std::size_t>(node.offset_debug()));
+    }
+
+    [[nodiscard]] std::string_view required(pugi::xml_node node, const char* name) const {
+        const pugi::xml_attribute attribute = node.attribute(name);
+        if (!attribute)
+            throw damaged(fmt::format("<{}> has no {}", node.name(), name), place(node));
+        return attribute.value();
+    }
+
+    [[nodiscard]] double number(pugi::xml_node node, std::string_view word) const {
+        const std::optional<double> value = parse_number(trim(word));
+        if (!value || !std::isfinite(*value)) {
+            throw damaged(fmt::format("expected a number but found {}", in_quotes(word)),
+                          place(node));
+        }
+        return *value;
+    }
+
+    [[nodiscard]] std::size_t whole(pugi::xml_node node, const char* name) const {
+        const std::string_view word = required(node, name);
+        const std::int64_t value = parse_integer(trim(word)).value_or(-1);
+        if (value < 0 || value >= no_index) {
+            throw damaged(fmt::format("{} cannot be a count or an index", in_quotes(word)),
+                          place(node));
+        }
+        return static_cast<std::size_t>(value);
+    }
+
+    [[nodiscard]] Vec3 position(pugi::xml_node node, std::string_view words) const {
+        Vec3 position;
+        for (int axis = 0; axis < 3; ++axis) {
+            words = trim(words);
+            const std::string_view word = words.substr(0, words.find(' '));
+            position[axis] = number(node, word);
+            words.remove_prefix(word.size());
+        }
+        return position;
+    }
+
+    template <class Value>
+    void read_points(pugi::xml_node node, PointList<Value>& list,
+                     Value (Reader::*value)(pugi::xml_node, std::string_view) const) const {
+        if (!node.attribute("size").empty()) list.size = whole(node, "size");
+        for (const pugi::xml_node point : node.children("point")) {
+            list.points.push_back(
+                {whole(point, "index"), (this->*value)(point, required(point, "value"))});
+        }
+        list.place = [this, node](std::optional<std::size_t> point) {
+            if (!point) return place(node);
+            return place(
+                *std::next(node.children("point").begin(), static_cast<std::ptrdiff_t>(*point)));
+        };
+    }
+
+    [[nodiscard]] Shape shape(pugi::xml_node node) const {
+        Shape shape;
+        shape.name = node.attribute("name").value();
+        if (const auto max = parse_integer(node.attribute("max").value()); max >= 0)
+            shape.max = *max;
+        read_points(node, shape, &Reader::position);
+        return shape;
+    }
+
+    [[nodiscard]] Layer layer(pugi::xml_node node) const {
+        Layer layer;
+        layer.deformer = node.attribute("deformer").value();
+        layer.source = required(node, "source");
+        layer.shape = node.attribute("shape").value();
+        layer.default_value = number(node, node.attribute("defaultValue").as_string("0"));
+        read_points(node, layer, &Reader::number);
+        return layer;
+    }
+
+    std::string text_;
+    pugi::xml_document xml_;
+};
+
+}  // namespace
+
+bool recognises_xml(ByteView bytes) {
+    const std::string_view text = trim(as_text(bytes));
+    return text.starts_with('<') && text.find("<deformerWeight") != std::string_view::npos;
+}
+
+Character read_xml(Input& input) {
+    const Reader reader(as_text(input.bytes()));
+    return to_character(reader.document(), input);
+}
+
+}  // namespace sinew::deformer_weights

@@ -1,0 +1,152 @@
+#include <iterator>
+
+#include <fmt/format.h>
+
+#include "formats/deformer_weights/deformer_weights.hpp"
+#include "formats/deformer_weights/document.hpp"
+#include "io/text.hpp"
+#include "io/text_scan.hpp"
+#include "weights/extract.hpp"
+
+namespace sinew::deformer_weights {
+namespace {
+
+constexpr std::string_view identity = "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1 ";
+constexpr std::string_view json_identity = "[1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]";
+
+template <class... Values>
+void append(std::string& text, fmt::format_string<Values...> format, Values&&... values) {
+    fmt::format_to(std::back_inserter(text), format, std::forward<Values>(values)...);
+}
+
+/// A length in centimetres, without the stray last digit that the change of units can add.
+double centimetres(double metres) {
+    const double scaled = metres * centimetres_per_metre;
+    const double rounded = parse_number(fmt::format("{:.15g}", scaled)).value_or(scaled);
+    return rounded / centimetres_per_metre == metres ? rounded : scaled;
+}
+
+/// XML has no way to spell most control characters, so they take the escape that Maya gives them.
+std::string xml_string(std::string_view name) {
+    std::string quoted = "\"";
+    for (const char letter : name) {
+        const auto code = static_cast<unsigned>(static_cast<unsigned char>(letter));
+        if (std::string_view("\t\n\r\"&<>").find(letter) != std::string_view::npos) {
+            append(quoted, "&#{};", code);
+        } else if (code < ' ') {
+            append(quoted, "FBXASC{:03}", code);
+        } else {
+            quoted += letter;
+        }
+    }
+    return quoted + '"';
+}
+
+std::vector<WeightSet> sets_to_write(const Character& character, Report& report) {
+    std::vector<WeightSet> sets = extract_weight_sets(character, MeshNaming::shape, report);
+    for (const WeightSet& set : sets) {
+        if (set.method.value_or(SkinningMethod::linear) == SkinningMethod::linear) continue;
+        report.warn("skinning-method",
+                    "left out dual-quaternion skinning, which a .jSkin can hold");
+    }
+    return sets;
+}
+
+std::size_t last_point(const WeightSet& set) {
+    return set.weights.empty() ? 0 : set.weights.size() - 1;
+}
+
+std::size_t last_point(const JointWeights& weights) {
+    return weights.empty() ? 0 : weights.back().first;
+}
+
+const char* comma(bool is_first) {
+    return is_first ? "" : ",";
+}
+
+void append_xml_shape(std::string& text, const WeightSet& set) {
+    append(text, "  <shape name={} group=\"0\" stride=\"3\" size=\"{}\" max=\"{}\">\n",
+           xml_string(set.mesh), set.weights.size(), last_point(set));
+    for (std::size_t point = 0; point < set.positions.size(); ++point) {
+        const Vec3& at = set.positions[point];
+        append(text, "    <point index=\"{}\" value=\" {} {} {}\"/>\n", point, centimetres(at.x),
+               centimetres(at.y), centimetres(at.z));
+    }
+    text += "  </shape>\n";
+}
+
+void append_xml_layers(std::string& text, const WeightSet& set) {
+    std::size_t joint = 0;
+    for (const JointWeights& weights : weights_by_joint(set)) {
+        append(text,
+               "  <weights deformer={} source={} shape={} layer=\"{}\" defaultValue=\"0.000\" "
+               "size=\"{}\" max=\"{}\"{}>\n",
+               xml_string(set.skin), xml_string(set.joints[joint]), xml_string(set.mesh), joint,
+               weights.size(), last_point(weights), weights.empty() ? "/" : "");
+        for (const auto& [point, weight] : weights) {
+            append(text, "    <point index=\"{}\" value=\"{}\"/>\n", point, weight);
+        }
+        if (!weights.empty()) text += "  </weights>\n";
+        ++joint;
+    }
+}
+
+void append_json_shape(std::string& text, const WeightSet& set) {
+    append(text,
+           "\n      {{\n        \"name\": {}, \"group\": 0, \"stride\": 3, \"size\": {}, "
+           "\"max\": {},\n        \"worldMatrix\": {},\n        \"points\": [",
+           json_string(set.mesh), set.weights.size(), last_point(set), json_identity);
+    for (std::size_t point = 0; point < set.positions.size(); ++point) {
+        const Vec3& at = set.positions[point];
+        append(text, "{}\n          {{\"index\": {}, \"value\": [{}, {}, {}]}}", comma(point == 0),
+               point, json_real(centimetres(at.x)), json_real(centimetres(at.y)),
+               json_real(centimetres(at.z)));
+    }
+    text += "\n        ]\n      }";
+}
+
+void append_json_layers(std::string& text, const WeightSet& set) {
+    std::size_t joint = 0;
+    for (const JointWeights& weights : weights_by_joint(set)) {
+        append(text,
+               "{}\n      {{\n        \"deformer\": {}, \"source\": {}, \"shape\": {},\n"
+               "        \"layer\": {}, \"defaultValue\": 0.0,\n        \"points\": [",
+               comma(text.ends_with('[')), json_string(set.skin), json_string(set.joints[joint]),
+               json_string(set.mesh), joint);
+        for (const auto& [point, weight] : weights) {
+            append(text, "{}\n          {{\"index\": {}, \"value\": {}}}",
+                   comma(text.ends_with('[')), point, json_real(weight));
+        }
+        append(text, "\n        ],\n        \"size\": {}, \"max\": {}\n      }}", weights.size(),
+               last_point(weights));
+        ++joint;
+    }
+}
+
+}  // namespace
+
+void write_xml(const Character& character, Output& output) {
+    const std::vector<WeightSet> sets = sets_to_write(character, output.report);
+    std::string text = "<?xml version=\"1.0\"?>\n<deformerWeight>\n";
+    append(text, "  <headerInfo fileName=\"\" worldMatrix=\"{}\"/>\n", identity);
+    for (const WeightSet& set : sets) append_xml_shape(text, set);
+    for (const WeightSet& set : sets) append_xml_layers(text, set);
+    text += "</deformerWeight>\n";
+    output.add_text(output.path, text);
+}
+
+void write_json(const Character& character, Output& output) {
+    const std::vector<WeightSet> sets = sets_to_write(character, output.report);
+    std::string text =
+        "{\n  \"deformerWeight\": {\n    \"headerInfo\": {\"fileName\": \"\"},\n    \"shapes\": [";
+    for (const WeightSet& set : sets) {
+        text += comma(text.ends_with('['));
+        append_json_shape(text, set);
+    }
+    text += "\n    ],\n    \"weights\": [";
+    for (const WeightSet& set : sets) append_json_layers(text, set);
+    text += "\n    ]\n  }\n}\n";
+    output.add_text(output.path, text);
+}
+
+}  // namespace sinew::deformer_weights

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "sinew/model/basics.hpp"
+
+namespace sinew {
+
+struct Box {
+    Vec3 centre{0.0};
+    double diagonal = 0;
+};
+
+/// Around `points` once `frame` has moved them.
+Box box_around(std::span<const Vec3> points, const Mat4& frame = Mat4(1.0));
+
+/// Each position once, in no useful order.
+std::vector<Vec3> distinct_positions(std::span<const Vec3> points);
+
+/// Finds the nearest of some points, which must not be none. Those that coincide, but for
+/// rounding, make one *site*.
+class PointCloud {
+public:
+    explicit PointCloud(std::span<const Vec3> points);
+    ~PointCloud();
+
+    struct Nearest {
+        Index site = 0;
+        double distance = 0;
+    };
+    [[nodiscard]] Nearest nearest(const Vec3& position) const;
+
+    /// The points of each site, ascending.
+    [[nodiscard]] const std::vector<std::vector<Index>>& sites() const { return sites_; }
+
+private:
+    struct Tree;
+    std::unique_ptr<Tree> tree_;
+    std::vector<Index> site_of_position_;
+    std::vector<std::vector<Index>> sites_;
+};
+
+}  // namespace sinew
