@@ -6,8 +6,10 @@
 
 #include "formats/blend/blend.hpp"
 #include "formats/book/book.hpp"
+#include "formats/deformer_weights/deformer_weights.hpp"
 #include "formats/fbx/fbx.hpp"
 #include "formats/gltf/gltf.hpp"
+#include "formats/jskin/jskin.hpp"
 #include "formats/obj/obj.hpp"
 #include "formats/weight_maps/weight_maps.hpp"
 #include "io/bytes.hpp"
@@ -23,6 +25,11 @@ constexpr std::array formats{
     Format{"Blender add-on", ".sinew-scene", blend::recognises_neutral, blend::read_neutral,
            nullptr},
     Format{"FBX", ".fbx", fbx::recognises, fbx::read, nullptr},
+    Format{"Maya weights XML", ".xml", deformer_weights::recognises_xml, deformer_weights::read_xml,
+           deformer_weights::write_xml, false, true},
+    Format{"Maya weights JSON", ".json", deformer_weights::recognises_json,
+           deformer_weights::read_json, deformer_weights::write_json, false, true},
+    Format{"mGear skin", ".jSkin", jskin::recognises, jskin::read, jskin::write, false, true},
     Format{"glTF", ".glb", gltf::recognises, gltf::read, gltf::write_binary},
     Format{"glTF", ".gltf", gltf::recognises, gltf::read, gltf::write_text},
     Format{"Maya weight maps", ".weightMap", weight_maps::recognises, weight_maps::read,
