@@ -213,7 +213,7 @@ TEST_F(WeightMaps, JointsOfOneNameAreWrittenAsPaths) {
     Character arm = unwrapped_arm();
     arm.nodes[node_named(arm, "elbow")].name = "shoulder";
     write(arm);
-    EXPECT_TRUE(contains(read_text(path("arm.weightMap")), "\tshoulder|shoulder\t"));
+    EXPECT_TRUE(contains(read_text(path("arm.weightMap")), "\t|shoulder|shoulder\t"));
 }
 
 TEST_F(WeightMaps, AFailedWriteLeavesNoFolder) {

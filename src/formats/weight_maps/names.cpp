@@ -23,19 +23,6 @@ std::string clash_key(std::string_view name) {
 
 }  // namespace
 
-NodeNames::NodeNames(const std::vector<Node>& nodes) : nodes_(nodes) {
-    for (const Node& node : nodes) ++uses_[index_field(node.name)];
-}
-
-std::string NodeNames::of(Index node) const {
-    std::string name = index_field(nodes_[node].name);
-    if (uses_.at(name) == 1) return name;
-    for (Index at = nodes_[node].parent; at != no_index; at = nodes_[at].parent) {
-        if (nodes_[at].kind != NodeKind::helper) name.insert(0, index_field(nodes_[at].name) + '|');
-    }
-    return name;
-}
-
 std::string index_field(std::string_view name) {
     std::string field(trim(name));
     std::ranges::replace_if(

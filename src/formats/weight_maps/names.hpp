@@ -1,25 +1,10 @@
 #pragma once
 
-#include <map>
 #include <set>
 #include <string>
-
-#include "sinew/model/character.hpp"
+#include <string_view>
 
 namespace sinew::weight_maps {
-
-/// Names for nodes as fields of an index.
-class NodeNames {
-public:
-    explicit NodeNames(const std::vector<Node>& nodes);
-
-    /// The node's name or, if another has it too, its path: `root|hips`.
-    [[nodiscard]] std::string of(Index node) const;
-
-private:
-    const std::vector<Node>& nodes_;
-    std::map<std::string, std::size_t> uses_;
-};
 
 /// `name` without what would end a field or a line, or begin a comment.
 std::string index_field(std::string_view name);

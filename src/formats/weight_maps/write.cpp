@@ -9,6 +9,7 @@
 #include "io/image.hpp"
 #include "model/messages.hpp"
 #include "weights/map_painter.hpp"
+#include "weights/names.hpp"
 
 namespace sinew::weight_maps {
 namespace {
@@ -122,9 +123,7 @@ public:
           node_names_(character.nodes),
           image_names_(path_text(output.path.stem())) {}
 
-    /// `node` is where the mesh is placed, or `no_index`.
-    void add_mesh(const Mesh& mesh, const Columns& columns, Index node) {
-        const std::string name = node == no_index ? index_field(mesh.name) : node_names_.of(node);
+    void add_mesh(const Mesh& mesh, const Columns& columns, const std::string& name) {
         const MapSites sites = find_sites(mesh);
         const MapPainter painter(mesh, sites, options_.width, options_.height);
         MapSampler sampler(sites);
@@ -135,7 +134,8 @@ public:
             }
             Bytes image = encode_map(painter.paint(values), options_);
             sampler.add(column, decode_map(image, {}).map);
-            add_line(name, node_names_.of(columns.nodes[column]), std::move(image));
+            add_line(name, index_field(node_names_.unique_name(columns.nodes[column])),
+                     std::move(image));
         }
         report_uvs(mesh, sites, painter, output_.report);
         report_error(mesh, sites, columns.rows, sampler.weights(), output_.report);
@@ -173,24 +173,12 @@ private:
     std::string index_ = fmt::format("{}\n// \n", signature);
 };
 
-/// Maya names a mesh by its transform. A node with several meshes cannot stand for any of them.
-std::vector<Index> naming_nodes(const Character& character) {
-    std::vector<std::size_t> meshes_on(character.nodes.size());
-    for (const Instance& instance : character.instances) ++meshes_on[instance.node];
-    std::vector<Index> nodes(character.meshes.size(), no_index);
-    for (const Instance& instance : character.instances) {
-        if (nodes[instance.mesh] == no_index && meshes_on[instance.node] == 1)
-            nodes[instance.mesh] = instance.node;
-    }
-    return nodes;
-}
-
 }  // namespace
 
 void write(const Character& character, Output& output) {
     check_options(output.options.maps);
     Writer writer(character, output);
-    const std::vector<Index> nodes = naming_nodes(character);
+    const std::vector<std::string> names = unique_mesh_names(character, MeshNaming::node);
     for (std::size_t index = 0; index < character.meshes.size(); ++index) {
         const Mesh& mesh = character.meshes[index];
         if (!mesh.skin) continue;
@@ -204,7 +192,7 @@ void write(const Character& character, Output& output) {
             output.report.note("skinning-method-dropped",
                                "weight maps do not say that a skin uses dual quaternions");
         }
-        writer.add_mesh(mesh, columns_of(*mesh.skin), nodes[index]);
+        writer.add_mesh(mesh, columns_of(*mesh.skin), index_field(names[index]));
     }
     writer.finish();
 }
