@@ -16,6 +16,11 @@ Mat4 affine(const Mat3& linear, const Vec3& from, const Vec3& to) {
     return matrix;
 }
 
+std::array<Mat3, 3> up_axis_turns() {
+    const Mat3 y_to_z(1, 0, 0, 0, 0, 1, 0, -1, 0);
+    return {Mat3(1.0), y_to_z, glm::transpose(y_to_z)};
+}
+
 /// The ratio of two units of length that is nearest to `ratio`.
 double nearest_unit_ratio(double ratio) {
     constexpr std::array units{1.0, 0.01, 0.001, 0.0254, 0.3048};
@@ -75,10 +80,9 @@ struct Centred {
 
 std::vector<Mat4> usual_frames(std::span<const Vec3> from, std::span<const Vec3> to,
                                const Mat4& placement) {
-    const Mat3 y_to_z(1, 0, 0, 0, 0, 1, 0, -1, 0);
     const Box target = box_around(to);
     std::vector<Mat4> frames{Mat4(1.0)};
-    for (const Mat3& turn : {Mat3(1.0), y_to_z, glm::transpose(y_to_z)}) {
+    for (const Mat3& turn : up_axis_turns()) {
         for (const Mat4& space : {Mat4(1.0), placement}) {
             const Mat4 turned = Mat4(turn) * space;
             const Box box = box_around(from, turned);
@@ -87,6 +91,21 @@ std::vector<Mat4> usual_frames(std::span<const Vec3> from, std::span<const Vec3>
             frames.push_back(Mat4(Mat3(nearest_unit_ratio(ratio))) * turned);
             frames.push_back(affine(Mat3(ratio), box.centre, target.centre) * turned);
         }
+    }
+    return frames;
+}
+
+std::vector<Mat4> stretched_frames(std::span<const Vec3> from, std::span<const Vec3> to) {
+    const Box target = box_around(to);
+    std::vector<Mat4> frames;
+    for (const Mat3& turn : up_axis_turns()) {
+        const Box box = box_around(from, Mat4(turn));
+        Mat3 stretch(1.0);
+        for (int axis = 0; axis < 3; ++axis) {
+            const double ratio = target.sides[axis] / box.sides[axis];
+            if (std::isnormal(ratio)) stretch[axis][axis] = ratio;
+        }
+        frames.push_back(affine(stretch, box.centre, target.centre) * Mat4(turn));
     }
     return frames;
 }

@@ -14,6 +14,9 @@ namespace sinew {
 std::vector<Mat4> usual_frames(std::span<const Vec3> from, std::span<const Vec3> to,
                                const Mat4& placement);
 
+/// Those that scale each axis apart, as freezing a stretched transform does.
+std::vector<Mat4> stretched_frames(std::span<const Vec3> from, std::span<const Vec3> to);
+
 /// Those with any rotation, found by pairing landmarks. Both must have the same distinct points.
 std::vector<Mat4> turned_frames(std::span<const Vec3> from, std::span<const Vec3> to);
 

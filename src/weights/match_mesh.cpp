@@ -47,8 +47,15 @@ MeshFinder::MeshFinder(const Character& character, const NodeNames& names,
       names_(names),
       world_(world),
       nodes_(mesh_nodes(character)),
-      shape_names_(unique_mesh_names(character, MeshNaming::shape)),
-      node_names_(unique_mesh_names(character, MeshNaming::node)) {}
+      shape_names_(unique_mesh_names(character, MeshNaming::shape)) {
+    for (const auto& unique : {shape_names_, unique_mesh_names(character, MeshNaming::node)}) {
+        for (Index mesh = 0; mesh < unique.size(); ++mesh) {
+            const auto [entry, is_new] = by_unique_name_.try_emplace(unique[mesh], mesh);
+            // One mesh may have the name of another's node.
+            if (entry->second != mesh) entry->second = no_index;
+        }
+    }
+}
 
 Mat4 MeshFinder::placement(Index mesh) const {
     return nodes_[mesh] == no_index ? Mat4(1.0) : world_[nodes_[mesh]];
@@ -56,7 +63,6 @@ Mat4 MeshFinder::placement(Index mesh) const {
 
 int MeshFinder::name_likeness(std::string_view name, Index mesh) const {
     if (name.empty()) return 0;
-    if (name == shape_names_[mesh] || name == node_names_[mesh]) return 4;
     const std::string& own = character_.meshes[mesh].name;
     const std::string node = nodes_[mesh] == no_index ? own : character_.nodes[nodes_[mesh]].name;
     if (name == own || name == node) return 3;
@@ -105,6 +111,9 @@ std::string MeshFinder::list(std::span<const Index> meshes) const {
 }
 
 Index MeshFinder::find(const WeightSet& set) const {
+    const auto exact = by_unique_name_.find(set.mesh);
+    if (exact != by_unique_name_.end() && exact->second != no_index) return exact->second;
+
     std::vector<Index> meshes(character_.meshes.size());
     std::iota(meshes.begin(), meshes.end(), 0);
     const int named = keep_best(meshes, [&](Index mesh) { return name_likeness(set.mesh, mesh); });

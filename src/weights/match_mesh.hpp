@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 
 #include "weights/match_points.hpp"
@@ -33,7 +34,7 @@ private:
     std::span<const Mat4> world_;
     std::vector<Index> nodes_;
     std::vector<std::string> shape_names_;
-    std::vector<std::string> node_names_;
+    std::map<std::string, Index> by_unique_name_;
 };
 
 }  // namespace sinew

@@ -81,7 +81,7 @@ public:
                 sites.push_back(site);
                 if (distance > reach) ++match.moved;
             }
-            if (match.moved > spare() || count_left_out(moved, reach) > spare()) continue;
+            if (!is_same_surface(moved, match.moved, reach)) continue;
             choose_rows(set_, mesh_, cloud(), sites, match);
             return match;
         }
@@ -106,10 +106,6 @@ private:
         return *cloud_;
     }
 
-    /// How many points may be astray. With other counts, nothing else says that it is the same
-    /// mesh.
-    [[nodiscard]] std::size_t spare() const { return same_count_ ? mesh_.points.size() / 10 : 0; }
-
     [[nodiscard]] double own_distance(const Mat4& frame, Index point) const {
         return glm::distance(transform_point(frame, mesh_.points[point]), set_.positions[point]);
     }
@@ -126,10 +122,16 @@ private:
         return 3 * strays <= samples;
     }
 
-    [[nodiscard]] std::size_t count_left_out(std::span<const Vec3> points, double reach) const {
+    /// Whether few enough points are astray, on either side. That is none unless the counts, of
+    /// points or of places, also say that it is the same mesh.
+    bool is_same_surface(std::span<const Vec3> points, std::size_t strays, double reach) {
+        if (strays > points.size() / 10) return false;
         const PointCloud targets(points);
-        return static_cast<std::size_t>(std::ranges::count_if(
-            set_.positions, [&](const Vec3& at) { return targets.nearest(at).distance > reach; }));
+        const bool counts_agree = same_count_ || targets.sites().size() == cloud().sites().size();
+        const auto left_out = std::ranges::count_if(
+            set_.positions, [&](const Vec3& at) { return targets.nearest(at).distance > reach; });
+        if (!counts_agree) return strays == 0 && left_out == 0;
+        return left_out <= std::ssize(set_.positions) / 10;
     }
 
     /// A stray has been renumbered if it lies on the position of another stray; otherwise it has
@@ -192,6 +194,9 @@ std::optional<PointMatch> match_points(const WeightSet& set, const Mesh& mesh,
     const std::vector<Mat4> turned = turned_frames(mesh.points, set.positions);
     if (auto match = matcher.by_number(turned)) return match;
     if (auto match = matcher.by_position(turned, exact)) return match;
+    const std::vector<Mat4> stretched = stretched_frames(mesh.points, set.positions);
+    if (auto match = matcher.by_number(stretched)) return match;
+    if (auto match = matcher.by_position(stretched, exact)) return match;
     if (auto match = matcher.by_edges()) return match;
     if (set.weights.size() != mesh.points.size()) return std::nullopt;
     return matcher.by_position(usual, loose);

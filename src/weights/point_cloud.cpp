@@ -40,7 +40,7 @@ Box box_around(std::span<const Vec3> points, const Mat4& frame) {
         low = glm::min(low, moved);
         high = glm::max(high, moved);
     }
-    return {(low + high) / 2.0, glm::distance(low, high)};
+    return {(low + high) / 2.0, high - low, glm::distance(low, high)};
 }
 
 std::vector<Vec3> distinct_positions(std::span<const Vec3> points) {

@@ -10,6 +10,7 @@ namespace sinew {
 
 struct Box {
     Vec3 centre{0.0};
+    Vec3 sides{0.0};
     double diagonal = 0;
 };
 

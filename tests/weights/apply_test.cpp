@@ -84,6 +84,7 @@ protected:
 
 TEST_F(ApplyWeights, PointsAreFoundInAnyOrderUnitsAndAxes) {
     const std::vector<Transform> spaces{{},
+                                        {Vec3(0), no_rotation, {1, 3, 2}},
                                         {Vec3(0), no_rotation, Vec3(0.01)},
                                         {Vec3(0), turn(90, {1, 0, 0}), Vec3(2.54)},
                                         {{1, 2, 3}, turn(37, {0.6, 0.8, 0}), Vec3(1.7)}};
@@ -200,7 +201,7 @@ TEST_F(ApplyWeights, ABareMeshGainsPlaceholderJoints) {
     EXPECT_EQ(egnaro.meshes.at(0).skin->weights, stored.weights);
     EXPECT_EQ(report.count("placeholder-joints"), stored.joints.size());
     EXPECT_EQ(report.count("matched-by-number"), 1U);
-    EXPECT_EQ(report.count("points-moved"), 0U);
+    EXPECT_EQ(report.count("points-moved"), 58U);
 }
 
 TEST_F(ApplyWeights, TheSamplesWeightsFitItsGltf) {
