@@ -12,6 +12,7 @@ sinew_layer(io USES model
 sinew_layer(pose USES model)
 sinew_layer(geometry USES model LIBRARIES meshoptimizer::meshoptimizer)
 sinew_layer(edit USES model pose geometry)
+sinew_layer(check USES model pose geometry edit weights)
 sinew_layer(weights USES model pose geometry edit LIBRARIES nanoflann::nanoflann)
 sinew_layer(render USES model LIBRARIES TBB::tbb)
 
@@ -34,5 +35,5 @@ sinew_layer(formats/weight_maps USES ${for_a_format})
 sinew_layer(formats
   USES ${below_formats} formats/blend formats/book formats/fbx formats/gltf formats/maya
        formats/obj formats/deformer_weights formats/jskin formats/weight_maps)
-sinew_layer(pipeline USES ${below_formats} formats render
+sinew_layer(pipeline USES ${below_formats} check formats render
   LIBRARIES nlohmann_json::nlohmann_json TBB::tbb)
