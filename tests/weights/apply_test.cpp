@@ -49,6 +49,17 @@ WeightSet shuffled(const WeightSet& set, unsigned seed) {
     return reordered(set, order);
 }
 
+double largest_change(const Skin& before, const Skin& after) {
+    double largest = 0;
+    for (std::size_t point = 0; point < before.weights.size(); ++point) {
+        std::vector<double> changes(after.joints.size());
+        for (const auto& [joint, weight] : before.weights[point]) changes[joint] -= weight;
+        for (const auto& [joint, weight] : after.weights[point]) changes[joint] += weight;
+        for (const double change : changes) largest = std::max(largest, std::abs(change));
+    }
+    return largest;
+}
+
 class ApplyWeights : public FileTest {
 protected:
     WeightSet set_of(const Character& source, std::size_t index = 0) {
@@ -202,6 +213,34 @@ TEST_F(ApplyWeights, ABareMeshGainsPlaceholderJoints) {
     EXPECT_EQ(report.count("placeholder-joints"), stored.joints.size());
     EXPECT_EQ(report.count("matched-by-number"), 1U);
     EXPECT_EQ(report.count("points-moved"), 58U);
+}
+
+TEST_F(ApplyWeights, MayasExportsFitTheirScenes) {
+    SKIP_WITHOUT_CORPUS();
+    for (const auto& [scene, weights] :
+         {std::pair{"rig_unreal_example.ma", "puppet_skinCluster.xml"},
+          std::pair{"digitigrade_leg_mod_example.ma", "puppetLeg_left_skinCluster.xml"}}) {
+        const Character before = read_character(corpus_file("maya/files/ma/nlol") / scene, report);
+        const std::vector<WeightSet> sets =
+            read_character(corpus_file("maya/files/xml/nlol") / weights, report).weight_sets;
+        Character after = before;
+        for (Mesh& mesh : after.meshes) {
+            if (mesh.name != sets.at(0).mesh) continue;
+            mesh.skin->weights = gather_weights({}, mesh.points.size());
+        }
+        report = {};
+        apply_weight_sets(after, sets, report);
+        EXPECT_EQ(report.count("matched-by-number"), 1U) << scene;
+        EXPECT_EQ(report.count("points-moved"), 0U) << scene;
+        double worst = 0;
+        for (std::size_t mesh = 0; mesh < before.meshes.size(); ++mesh) {
+            if (!before.meshes[mesh].skin) continue;
+            worst = std::max(worst,
+                             largest_change(*before.meshes[mesh].skin, *after.meshes[mesh].skin));
+        }
+        // The XML has three decimals.
+        EXPECT_LE(worst, 0.0005) << scene;
+    }
 }
 
 TEST_F(ApplyWeights, TheSamplesWeightsFitItsGltf) {
