@@ -68,7 +68,7 @@ void convert_tube(benchmark::State& state, const char* output) {
     const HeapPeak heap;
     for ([[maybe_unused]] const auto& run : state) {
         Report report;
-        convert(inputs, folder.path() / output, report);
+        convert(inputs, folder.path() / output, report, {.verify = false});
     }
     state.counters["peak_MB"] = heap.megabytes();
 }

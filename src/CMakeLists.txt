@@ -12,7 +12,7 @@ sinew_layer(io USES model
 sinew_layer(pose USES model)
 sinew_layer(geometry USES model LIBRARIES meshoptimizer::meshoptimizer)
 sinew_layer(edit USES model pose geometry)
-sinew_layer(check USES model pose geometry edit weights)
+sinew_layer(check USES model pose geometry edit weights LIBRARIES TBB::tbb)
 sinew_layer(weights USES model pose geometry edit LIBRARIES nanoflann::nanoflann)
 sinew_layer(render USES model LIBRARIES TBB::tbb)
 

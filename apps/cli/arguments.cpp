@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include "command.hpp"
 
 namespace sinew::cli {
@@ -6,10 +8,26 @@ std::filesystem::path to_path(const std::string& argument) {
     return std::u8string(argument.begin(), argument.end());
 }
 
-void InputArguments::add_to(Command& command) {
+double to_metres(const std::string& length) {
+    const std::size_t unit_at = length.find_last_of("0123456789.") + 1;
+    const std::string unit = length.substr(unit_at);
+    std::istringstream digits(length.substr(0, unit_at));
+    digits.imbue(std::locale::classic());
+    double amount = -1;
+    if (digits >> amount && digits.eof() && amount >= 0) {
+        if (unit.empty() || unit == "mm") return amount / 1000;
+        if (unit == "cm") return amount / 100;
+        if (unit == "m") return amount;
+        if (unit == "in") return amount * 0.0254;
+    }
+    throw Error(ErrorCode::usage, "the tolerance cannot be " + length,
+                "Give a length such as 0.5mm, 2cm, 1m or 1in.");
+}
+
+void InputArguments::add_to(Command& command, const char* inputs_help) {
     command.options.insert(
         command.options.end(),
-        {{"inputs", "FILE", "The character, then any files that add clips to it", &inputs, true},
+        {{"inputs", "FILE", inputs_help, &inputs, true},
          {"--search-path", "FOLDER", "Also look here for textures and other linked files",
           &search_paths},
          {"--max-expansion", "MB", "Memory that a small file may unpack to (default 256)",

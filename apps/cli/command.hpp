@@ -41,6 +41,9 @@ std::variant<const Command*, ExitStatus> parse(const std::vector<Command>& comma
 /// Arguments are UTF-8.
 std::filesystem::path to_path(const std::string& argument);
 
+/// A length such as `0.5mm`, `2cm`, `1m` or `1in`; a bare number is in millimetres.
+double to_metres(const std::string& length);
+
 /// The arguments that every command has.
 struct InputArguments {
     std::vector<std::string> inputs;
@@ -49,7 +52,9 @@ struct InputArguments {
     std::string blender;
     std::optional<double> blender_timeout;
 
-    void add_to(Command& command);
+    void add_to(
+        Command& command,
+        const char* inputs_help = "The character, then any files that add clips or weights to it");
     [[nodiscard]] std::vector<std::filesystem::path> paths() const;
     [[nodiscard]] ReadOptions read_options() const;
     [[nodiscard]] Character load(Report& report) const;
@@ -60,6 +65,7 @@ void add_moment_options(Command& command, Moment& moment);
 
 Command info_command();
 Command convert_command();
+Command diff_command();
 Command pose_command();
 Command render_command();
 

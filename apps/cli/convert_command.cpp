@@ -51,6 +51,8 @@ Command convert_command() {
         std::string output;
         ConvertOptions options;
         MapArguments maps;
+        std::string tolerance = "1mm";
+        bool skips_check = false;
     };
     const auto arguments = std::make_shared<Arguments>();
 
@@ -71,6 +73,12 @@ Command convert_command() {
          &arguments->options.clips},
         {"--max-influences", "N", "Keep at most N joints on a point, and report the weight dropped",
          &arguments->options.max_influences},
+        {"--tolerance", "LENGTH", "The largest error that needs no explaining (default 1mm)",
+         &arguments->tolerance},
+        {"--strict", "", "Past the tolerance, write nothing and exit with 1",
+         &arguments->options.strict},
+        {"--no-verify", "", "Do not read the output back to measure its error",
+         &arguments->skips_check},
         {"--book-chapter", "N", "Layouts for .mesh: 18 or 19 (the default), or 20",
          &arguments->options.write.book_chapter},
         {"--map-size", "N|WxH", "Pixels in each image of a .weightMap (default 1024)",
@@ -83,13 +91,18 @@ Command convert_command() {
     command.run = [arguments](Report& report) {
         arguments->options.read = arguments->input.read_options();
         arguments->options.write.maps = arguments->maps.options();
+        arguments->options.tolerance = to_metres(arguments->tolerance);
+        arguments->options.verify = !arguments->skips_check;
         const Conversion conversion = convert(arguments->input.paths(), to_path(arguments->output),
                                               report, arguments->options);
         for (const std::filesystem::path& file : conversion.files_written) {
             const std::u8string name = file.u8string();
             std::printf("wrote %s\n", printable(std::string(name.begin(), name.end())).c_str());
         }
-        return done;
+        if (conversion.verification) std::fputs(describe(*conversion.verification).c_str(), stdout);
+        if (!conversion.files_written.empty()) return done;
+        report.warn("past-tolerance", "nothing was written, since the error is past the tolerance");
+        return found_fault;
     };
     return command;
 }

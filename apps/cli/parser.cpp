@@ -26,7 +26,8 @@ std::variant<const Command*, ExitStatus> parse(const std::vector<Command>& comma
     app.require_subcommand(0, 1);
     app.footer(
         "Run `sinew COMMAND --help` for a command's options and examples.\n"
-        "Exit status: 0 done, 2 wrong usage, 3 a file could not be read or written.");
+        "Exit status: 0 done, 1 a fault or a difference was found, 2 wrong usage,\n3 a file could "
+        "not be read or written.");
     for (const Command& command : commands) {
         CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
         subcommand->footer(command.details);

@@ -33,8 +33,12 @@ std::vector<Index> weighted_nodes(const Character& character) {
     return nodes;
 }
 
+Quat test_bend() {
+    return glm::angleAxis(glm::radians(45.0), glm::normalize(Vec3(1, 0.6, 0.8)));
+}
+
 Pose bent_pose(const Character& character, std::span<const Mat4> stored_world, Index node) {
-    Vec3 axis = glm::normalize(Vec3(1, 0.6, 0.8));
+    Vec3 axis = glm::axis(test_bend());
     if (const Index parent = character.nodes[node].parent; parent != no_index) {
         // An axis is a pseudovector, so it goes into the parent's space as a normal does, and
         // turns round in a mirror.
@@ -44,7 +48,7 @@ Pose bent_pose(const Character& character, std::span<const Mat4> stored_world, I
     }
     Pose pose = stored_pose(character);
     pose.locals[node].rotation =
-        glm::angleAxis(glm::radians(45.0), axis) * pose.locals[node].rotation;
+        glm::angleAxis(glm::angle(test_bend()), axis) * pose.locals[node].rotation;
     return pose;
 }
 

@@ -13,9 +13,12 @@ std::vector<double> frame_times(const Clip& clip, std::size_t most);
 /// The nodes that carry weight in some skin, ascending.
 std::vector<Index> weighted_nodes(const Character& character);
 
-/// The stored pose with one node, and all below it, turned by 45 degrees about its own origin.
-/// The axis is fixed in the world and askew to all three, so that no bend is a mere twist and two
-/// skeletons with different local axes bend alike. `stored_world` is the stored pose's matrices.
+/// 45 degrees about an axis that is fixed in the world and askew to all three, so that no bend is
+/// a mere twist and two skeletons with different local axes bend alike.
+Quat test_bend();
+
+/// The stored pose with one node, and all below it, turned by `test_bend` about its own origin.
+/// `stored_world` is the stored pose's matrices.
 Pose bent_pose(const Character& character, std::span<const Mat4> stored_world, Index node);
 
 }  // namespace sinew

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "edit/match_nodes.hpp"
+#include "model/math.hpp"
 #include "model/messages.hpp"
 
 namespace sinew {
@@ -72,7 +73,39 @@ private:
     std::set<std::string> unmatched_;
 };
 
+template <class Value>
+double distance(const Value& a, const Value& b) {
+    return glm::length(a - b);
+}
+
+double distance(const Quat& a, const Quat& b) {
+    return std::min(glm::length(a - b), glm::length(a + b));
+}
+
+template <class Value>
+bool changes(const Keys<Value>& keys) {
+    // Exporters bake still channels with noise in the last digits of a float.
+    constexpr double noise = 1e-6;
+    const auto differs = [&](const Value& value) {
+        return distance(value, keys.values[0]) > noise;
+    };
+    const auto slopes = [](const Value& slope) { return glm::length(slope) > noise; };
+    return keys.times.size() > 1 && (std::ranges::any_of(keys.values, differs) ||
+                                     std::ranges::any_of(keys.in_slopes, slopes) ||
+                                     std::ranges::any_of(keys.out_slopes, slopes));
+}
+
 }  // namespace
+
+bool moves(const Clip& clip) {
+    const auto moves_node = [](const NodeTrack& track) {
+        return changes(track.translation) || changes(track.rotation) || changes(track.scale);
+    };
+    if (clip.duration == 0) return false;
+    return std::ranges::any_of(clip.node_tracks, moves_node) ||
+           std::ranges::any_of(clip.morph_tracks,
+                               [](const MorphTrack& track) { return changes(track.weight); });
+}
 
 void add_clips(Character& character, Character source, Report& report) {
     Retargeter retargeter(source, character);

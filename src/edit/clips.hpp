@@ -8,6 +8,9 @@
 
 namespace sinew {
 
+/// Whether the clip lasts any time, and any of its values changes.
+bool moves(const Clip& clip);
+
 /// Moves the clips of `source` to `character`, matching nodes and morphs by name. Throws `Error`
 /// if a match is ambiguous, or if nothing that they move is found.
 void add_clips(Character& character, Character source, Report& report);

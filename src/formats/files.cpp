@@ -1,6 +1,6 @@
 #include "sinew/formats/files.hpp"
 
-#include "formats/reading.hpp"
+#include "formats/steps.hpp"
 #include "formats/table.hpp"
 #include "geometry/normals.hpp"
 #include "io/text.hpp"
@@ -70,24 +70,32 @@ Character read_with_companions(const std::filesystem::path& path,
     }
 }
 
-std::vector<std::filesystem::path> write_character(const Character& character,
-                                                   const std::filesystem::path& path,
-                                                   Report& report, const WriteOptions& options) {
+FileSet encode_character(const Character& character, const std::filesystem::path& path,
+                         Report& report, const WriteOptions& options) {
     try {
         const Format& format = format_to_write(path);
         validate(character);
         if (!format.takes_weight_sets) require_more_than_weights(character);
         Output output{path, options, report, {}};
         format.write(character, output);
-        write_files(output.set, character.origin.files);
-
-        std::vector<std::filesystem::path> written;
-        written.reserve(output.set.files.size());
-        for (const OutputFile& file : output.set.files) written.push_back(file.path);
-        return written;
+        return std::move(output.set);
     } catch (const Error& error) {
         throw error.in_file(path);
     }
+}
+
+std::vector<std::filesystem::path> commit(const FileSet& files, const Origin& origin) {
+    write_files(files, origin.files);
+    std::vector<std::filesystem::path> written;
+    written.reserve(files.files.size());
+    for (const OutputFile& file : files.files) written.push_back(file.path);
+    return written;
+}
+
+std::vector<std::filesystem::path> write_character(const Character& character,
+                                                   const std::filesystem::path& path,
+                                                   Report& report, const WriteOptions& options) {
+    return commit(encode_character(character, path, report, options), character.origin);
 }
 
 }  // namespace sinew

@@ -1,6 +1,7 @@
 #include "edit/clips.hpp"
-#include "formats/reading.hpp"
+#include "formats/steps.hpp"
 #include "formats/table.hpp"
+#include "pipeline/verify.hpp"
 #include "sinew/pipeline/jobs.hpp"
 #include "weights/apply.hpp"
 #include "weights/extract.hpp"
@@ -56,13 +57,28 @@ Conversion convert(std::span<const std::filesystem::path> inputs,
     if (options.max_influences == 0U) {
         throw Error(ErrorCode::usage, "a point cannot have no influences", "Allow 1 or more.");
     }
+    if (options.strict && !options.verify) {
+        throw Error(ErrorCode::usage, "--strict needs the check that --no-verify skips",
+                    "Give one of them.");
+    }
     Character character = load(inputs, report, options.read);
     if (!options.clips.empty()) keep_clips(character, options.clips);
+    // What a cut of influences costs is part of the error.
+    std::optional<Character> uncut;
+    if (options.max_influences && options.verify) uncut = character;
     if (options.max_influences) {
         limit_influences(character, *options.max_influences, report);
         limit_weight_sets(character.weight_sets, *options.max_influences, report);
     }
-    return {character.origin.files, write_character(character, output, report, options.write)};
+    const FileSet files = encode_character(character, output, report, options.write);
+    Conversion conversion{character.origin.files};
+    if (options.verify)
+        conversion.verification =
+            verify(uncut ? *uncut : character, files, output, options, report);
+    const bool is_refused =
+        options.strict && conversion.verification && !conversion.verification->passed;
+    if (!is_refused) conversion.files_written = commit(files, character.origin);
+    return conversion;
 }
 
 }  // namespace sinew

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <glm/geometric.hpp>
-
 #include "io/gif.hpp"
 
 namespace sinew {
@@ -12,41 +10,7 @@ namespace {
 
 constexpr std::int64_t usual_delay = 4;
 
-/// Exporters bake still channels with noise in the last digits of a float.
-constexpr double noise = 1e-6;
-
-template <class Value>
-double distance(const Value& a, const Value& b) {
-    return glm::length(a - b);
-}
-
-double distance(const Quat& a, const Quat& b) {
-    return std::min(glm::length(a - b), glm::length(a + b));
-}
-
-template <class Value>
-bool changes(const Keys<Value>& keys) {
-    const auto differs = [&](const Value& value) {
-        return distance(value, keys.values[0]) > noise;
-    };
-    const auto slopes = [](const Value& slope) { return glm::length(slope) > noise; };
-    return keys.times.size() > 1 &&
-           (std::any_of(keys.values.begin(), keys.values.end(), differs) ||
-            std::any_of(keys.in_slopes.begin(), keys.in_slopes.end(), slopes) ||
-            std::any_of(keys.out_slopes.begin(), keys.out_slopes.end(), slopes));
-}
-
 }  // namespace
-
-bool moves(const Clip& clip) {
-    const auto node_moves = [](const NodeTrack& track) {
-        return changes(track.translation) || changes(track.rotation) || changes(track.scale);
-    };
-    const auto morph_moves = [](const MorphTrack& track) { return changes(track.weight); };
-    return clip.duration > 0 &&
-           (std::any_of(clip.node_tracks.begin(), clip.node_tracks.end(), node_moves) ||
-            std::any_of(clip.morph_tracks.begin(), clip.morph_tracks.end(), morph_moves));
-}
 
 FramePlan plan_frames(double seconds, std::size_t most_frames) {
     const auto most = static_cast<std::int64_t>(most_frames);

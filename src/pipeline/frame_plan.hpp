@@ -6,9 +6,6 @@
 
 namespace sinew {
 
-/// Whether the clip lasts any time, and any of its values changes.
-[[nodiscard]] bool moves(const Clip& clip);
-
 /// The frames of a GIF that plays something at its true speed.
 struct FramePlan {
     std::vector<int> delays;     ///< In hundredths of a second.

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "edit/clips.hpp"
 #include "io/files.hpp"
 #include "io/gif.hpp"
 #include "io/image.hpp"

@@ -4,7 +4,6 @@
 
 #include "model/math.hpp"
 #include "model/weight_rows.hpp"
-#include "sinew/pose/pose.hpp"
 
 namespace sinew {
 
@@ -16,9 +15,13 @@ std::vector<Mat4> skinning_matrices(const Skin& skin, std::span<const Mat4> worl
     return matrices;
 }
 
-Skinner::Skinner(const Skin& skin, std::span<const Mat4> world, const Mat4& node_world)
+Skinner::Skinner(const Skin& skin, std::span<const Mat4> world, const Mat4& node_world,
+                 Normals normals)
     : skin_(skin), node_world_(node_world), matrices_(skinning_matrices(skin, world)) {
-    for (const Mat4& matrix : matrices_) normal_matrices_.push_back(normal_matrix(Mat3(matrix)));
+    if (normals == Normals::compute) {
+        for (const Mat4& matrix : matrices_)
+            normal_matrices_.push_back(normal_matrix(Mat3(matrix)));
+    }
     if (skin.method == SkinningMethod::linear) return;
     for (const Mat4& matrix : matrices_) {
         const Quat turn = nearest_rotation(Mat3(matrix));

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "sinew/model/mesh.hpp"
+#include "sinew/pose/pose.hpp"
 
 namespace sinew {
 
@@ -11,12 +11,13 @@ namespace sinew {
 class Skinner {
 public:
     /// `node_world` places the points that have no weight.
-    Skinner(const Skin& skin, std::span<const Mat4> world, const Mat4& node_world);
+    Skinner(const Skin& skin, std::span<const Mat4> world, const Mat4& node_world,
+            Normals normals = Normals::compute);
 
     /// From the mesh's space to the world.
     [[nodiscard]] Mat4 matrix_of(std::size_t point) const;
 
-    /// What turns the point's normals, but for their length.
+    /// What turns the point's normals, but for their length. Only if they were asked for.
     [[nodiscard]] Mat3 normal_matrix_of(std::size_t point) const;
 
 private:

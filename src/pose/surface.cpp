@@ -72,7 +72,7 @@ Surface pose_surface(const Character& character, const Instance& instance, const
     }
 
     std::optional<Skinner> skinner;
-    if (mesh.skin) skinner.emplace(*mesh.skin, world, world[instance.node]);
+    if (mesh.skin) skinner.emplace(*mesh.skin, world, world[instance.node], normals);
     std::vector<Mat3> normal_matrices;
     normal_matrices.reserve(normal_offsets.size());
     std::size_t mirrored_points = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <tuple>
 
 #include <glm/common.hpp>
@@ -57,6 +58,21 @@ struct PointCloud::Tree {
     explicit Tree(std::span<const Vec3> points)
         : positions{distinct_positions(points)}, index(3, positions) {}
 
+    using Found = std::array<Index, 8>;
+
+    /// The nearest few within `reach`, nearest first. A short reach prunes almost all of the tree.
+    std::span<const Index> within(const Vec3& position, double reach, Found& found) const {
+        std::array<double, Found().size()> squares{};
+        nanoflann::KNNResultSet<double, Index> results(found.size());
+        results.init(found.data(), squares.data());
+        const double limit = std::max(reach * reach, std::numeric_limits<double>::min());
+        squares.back() = limit;
+        index.findNeighbors(results, &position.x, {});
+        std::size_t count = results.size();
+        while (count > 0 && squares[count - 1] > limit) --count;
+        return std::span(found).first(count);
+    }
+
     Positions positions;
     nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, Positions>, Positions,
                                         3, Index>
@@ -67,14 +83,12 @@ PointCloud::PointCloud(std::span<const Vec3> points)
     : tree_(std::make_unique<Tree>(points)),
       site_of_position_(tree_->positions.all.size(), no_index) {
     const double reach = rounding * box_around(points).diagonal;
-    std::array<Index, 8> found{};
-    std::array<double, 8> squares{};
+    Tree::Found found{};
     for (Index point = 0; point < points.size(); ++point) {
-        const std::size_t count =
-            tree_->index.knnSearch(&points[point].x, found.size(), found.data(), squares.data());
+        const std::span<const Index> close = tree_->within(points[point], reach, found);
         if (site_of_position_[found[0]] == no_index) {
-            for (std::size_t at = 0; at < count && squares[at] <= reach * reach; ++at) {
-                Index& site = site_of_position_[found[at]];
+            for (const Index position : close) {
+                Index& site = site_of_position_[position];
                 if (site == no_index) site = static_cast<Index>(sites_.size());
             }
             sites_.emplace_back();
@@ -92,6 +106,19 @@ PointCloud::Nearest PointCloud::nearest(const Vec3& position) const {
     double square = std::numeric_limits<double>::infinity();
     tree_->index.knnSearch(&position.x, 1, &found, &square);
     return {site_of_position_[found], std::sqrt(square)};
+}
+
+void PointCloud::nearest_sites(const Vec3& position, double slack, std::vector<Index>& out) const {
+    Tree::Found found{};
+    std::span<const Index> close = tree_->within(position, slack, found);
+    if (close.empty())
+        close = tree_->within(position, nearest(position).distance * (1 + 1e-9) + slack, found);
+    out.clear();
+    for (const Index each : close) {
+        if (std::ranges::count(out, site_of_position_[each]) == 0)
+            out.push_back(site_of_position_[each]);
+    }
+    if (out.empty()) out.push_back(0);
 }
 
 }  // namespace sinew

@@ -33,6 +33,9 @@ public:
     };
     [[nodiscard]] Nearest nearest(const Vec3& position) const;
 
+    /// The nearest site, and then up to seven more that are within `slack` of being as near.
+    void nearest_sites(const Vec3& position, double slack, std::vector<Index>& out) const;
+
     /// The points of each site, ascending.
     [[nodiscard]] const std::vector<std::vector<Index>>& sites() const { return sites_; }
 

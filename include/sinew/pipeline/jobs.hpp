@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sinew/check/diff.hpp"
 #include "sinew/formats/files.hpp"
 #include "sinew/pose/pose.hpp"
 
@@ -23,11 +24,24 @@ struct ConvertOptions {
     std::vector<std::string> clips;  ///< Names or numbers of the clips to keep; none keeps all.
     /// Cuts each point to this many influences, which must be at least 1.
     std::optional<unsigned> max_influences;
+
+    /// Whether to read the output back and measure how far it is from the inputs.
+    bool verify = true;
+    double tolerance = 0.001;  ///< In metres.
+    /// Writes nothing if the error is past the tolerance. It needs `verify`.
+    bool strict = false;
+};
+
+struct Verification {
+    Diff diff;  ///< A quick one, from the inputs to the output.
+    bool passed = true;
+    std::string cause;  ///< Of an error past the tolerance.
 };
 
 struct Conversion {
     std::vector<std::filesystem::path> files_read;
     std::vector<std::filesystem::path> files_written;
+    std::optional<Verification> verification;  ///< None if there is nothing to measure.
 };
 
 /// Loads `inputs` and writes them in the format that the extension of `output` names.
@@ -56,6 +70,11 @@ void write_pose(const Character& character, const Pose& pose, const std::filesys
 
 /// The same as JSON, with the entries of `report`.
 [[nodiscard]] std::string describe_json(const Character& character, const Report& report);
+
+/// The outcome of `diff`, as text and as JSON, and of a conversion's check as one line.
+[[nodiscard]] std::string describe(const Diff& found);
+[[nodiscard]] std::string describe_json(const Diff& found);
+[[nodiscard]] std::string describe(const Verification& verification);
 
 /// `text` with control characters spelled out, so that a name cannot command a terminal.
 [[nodiscard]] std::string printable(std::string_view text);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "io/files.hpp"
 #include "sinew/formats/files.hpp"
 
+/// Reading and writing in their separate steps, for the pipeline.
 namespace sinew {
 
 /// As `read_character`. A format that spreads a character over several files also takes from
@@ -9,5 +11,10 @@ namespace sinew {
 Character read_with_companions(const std::filesystem::path& path,
                                std::vector<std::filesystem::path>& others, Report& report,
                                const ReadOptions& options);
+
+/// The two halves of `write_character`: making the files in memory, and putting them on the disk.
+FileSet encode_character(const Character& character, const std::filesystem::path& path,
+                         Report& report, const WriteOptions& options);
+std::vector<std::filesystem::path> commit(const FileSet& files, const Origin& origin);
 
 }  // namespace sinew

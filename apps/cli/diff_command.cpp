@@ -1,0 +1,40 @@
+#include <cstdio>
+#include <memory>
+
+#include "command.hpp"
+
+namespace sinew::cli {
+
+Command diff_command() {
+    struct Arguments {
+        InputArguments input;
+        std::string tolerance = "1mm";
+        bool json = false;
+    };
+    const auto arguments = std::make_shared<Arguments>();
+
+    Command command{"diff", "Say in millimetres whether two files move the same",
+                    "Poses both over every clip and compares their surfaces, in any two formats.\n"
+                    "Exits with 0 if they are the same within the tolerance, and 1 if not.\n\n"
+                    "Examples:\n"
+                    "  sinew diff hero.fbx hero.glb\n"
+                    "  sinew diff hero.fbx hero.mesh --tolerance 5mm --json"};
+    command.options = {
+        {"--tolerance", "LENGTH", "In mm, cm, m or in (default 1mm)", &arguments->tolerance},
+        {"--json", "", "Print JSON", &arguments->json}};
+    arguments->input.add_to(command, "The two files");
+    command.run = [arguments](Report& report) {
+        const DiffOptions options{to_metres(arguments->tolerance)};
+        const std::vector<std::filesystem::path> paths = arguments->input.paths();
+        if (paths.size() != 2)
+            throw Error(ErrorCode::usage, "diff compares two files", "Run `sinew diff A B`.");
+        const ReadOptions read = arguments->input.read_options();
+        const Character first = read_character(paths[0], report, read);
+        const Diff found = diff(first, read_character(paths[1], report, read), options);
+        std::fputs((arguments->json ? describe_json(found) : describe(found)).c_str(), stdout);
+        return found.is_same() ? done : found_fault;
+    };
+    return command;
+}
+
+}  // namespace sinew::cli

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sinew/model/character.hpp"
+
+namespace sinew {
+
+struct DiffOptions {
+    double tolerance = 0.001;  ///< In metres.
+    /// Follows some telling points through the clips, and measures all points only in the poses
+    /// where those part most. It can miss a brief, local difference.
+    bool quick = false;
+};
+
+/// One way in which two characters differ.
+struct Difference {
+    /// `scale`, `axes`, `handedness`, `points`, `uvs`, `normals`, `weights`, `bind`, `motion` or
+    /// `clips`.
+    std::string kind;
+    std::string message;
+};
+
+struct Diff {
+    /// Where the two are farthest apart, in the first character's terms.
+    struct Worst {
+        std::string mesh;
+        Index point = 0;
+        std::string joint;                ///< The one with most weight there, or the mesh's node.
+        std::optional<std::string> clip;  ///< None in the stored pose, or in a test bend of it.
+        double seconds = 0;
+        std::optional<std::string> bent_joint;
+    };
+
+    double max_mm = 0;
+    double rms_mm = 0;
+    Worst worst;
+    std::size_t points = 0;  ///< How many of the first character's were compared.
+    std::size_t poses = 0;
+    std::vector<Difference> differences;
+
+    /// A distance past the tolerance always brings a difference with it.
+    [[nodiscard]] bool is_same() const { return differences.empty(); }
+};
+
+/// Poses two valid characters on every frame of the clips that they share, and compares their
+/// surfaces in world space. Points may be split, welded or reordered, joints renamed, and frame
+/// rates different. If no shared clip moves, each joint is bent in turn. If either has no mesh,
+/// joints are compared by name. Throws `Error` with `ErrorCode::mismatch` if there is nothing to
+/// compare.
+[[nodiscard]] Diff diff(const Character& first, const Character& second,
+                        const DiffOptions& options = {});
+
+}  // namespace sinew

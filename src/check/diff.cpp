@@ -1,0 +1,159 @@
+#include "sinew/check/diff.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "check/diff_measure.hpp"
+#include "check/probes.hpp"
+#include "edit/match_nodes.hpp"
+#include "model/math.hpp"
+#include "sinew/model/error.hpp"
+
+namespace sinew {
+namespace {
+
+/// Clips that last for hours are sampled, not played in full.
+constexpr std::size_t most_frames = 100'000;
+constexpr std::size_t most_quick_frames = 400;
+
+bool has_surface(const Character& character) {
+    return std::ranges::any_of(character.instances, [&](const Instance& instance) {
+        return !character.meshes[instance.mesh].faces.empty();
+    });
+}
+
+/// The nodes and their motion, with a marker on each of `marked`: its origin, and 10 cm along
+/// each of its axes.
+Character with_markers(const Character& character, std::span<const Index> marked,
+                       const std::vector<Node>& named_as) {
+    Character skeleton{character.nodes};
+    skeleton.clips = character.clips;
+    for (Clip& clip : skeleton.clips) clip.morph_tracks.clear();
+    skeleton.meshes = {{"joints", {{0, 0, 0}, {0.1, 0, 0}, {0, 0.1, 0}, {0, 0, 0.1}}}};
+    skeleton.meshes[0].faces.push_back({0, 1, 2, 3});
+    for (const Index node : marked) {
+        skeleton.nodes[node].name = named_as[skeleton.instances.size()].name;
+        skeleton.instances.push_back({node, 0});
+    }
+    return skeleton;
+}
+
+Diff diff_skeletons(const Character& first, const Character& second, const DiffOptions& options) {
+    const NodeFinder finder(second.nodes);
+    std::vector<Index> ours;
+    std::vector<Index> theirs;
+    std::vector<Node> names;
+    std::size_t lacking = 0;
+    for (Index node = 0; node < first.nodes.size(); ++node) {
+        const std::vector<Index> found = finder.find(node_path(first.nodes, node));
+        if (found.empty() && first.nodes[node].kind == NodeKind::bone) ++lacking;
+        if (found.size() != 1 || first.nodes[node].kind == NodeKind::helper) continue;
+        ours.push_back(node);
+        theirs.push_back(found[0]);
+        names.push_back(first.nodes[node]);
+    }
+    if (ours.empty()) {
+        throw Error(ErrorCode::mismatch,
+                    "there is nothing to compare: one has no faces, and they share no joint",
+                    "Compare two characters, or two clips of one skeleton. For weights alone, "
+                    "convert them onto their character first.");
+    }
+    Diff result =
+        diff(with_markers(first, ours, names), with_markers(second, theirs, names), options);
+    if (has_surface(first) != has_surface(second))
+        result.differences.push_back(
+            {"points", "only one has a mesh, so only joints are compared"});
+    if (lacking > 0)
+        result.differences.push_back(
+            {"motion", "the second lacks " + std::to_string(lacking) + " of the first's bones"});
+    return result;
+}
+
+Sighting sight(const Subject& first, const Subject& second, const Trial& trial) {
+    const auto [ours, theirs] = Stager(first.character(), second.character()).stage(trial);
+    return {first.positions(ours), second.positions(theirs)};
+}
+
+/// Two formats may agree in the bind pose, the stored pose or only in a clip.
+Match match_at_rest(const Subject& first, const Subject& second, const Trial& start,
+                    const Mat3& space, bool by_number) {
+    std::array sightings{Sighting{first.bind_positions(), second.bind_positions()},
+                         sight(first, second, {}), sight(first, second, start)};
+    for (Sighting& sighting : sightings) {
+        for (Vec3& position : sighting.first) position = space * position;
+    }
+    return match_spots(sightings, by_number);
+}
+
+Diff::Worst describe_worst(const Subject& first, Index spot, const Trial& trial) {
+    const std::vector<Node>& nodes = first.character().nodes;
+    Diff::Worst worst{first.mesh_of(spot).name, first.spots()[spot].point,
+                      nodes[first.main_node(spot)].name};
+    if (trial.clips.first != nullptr) worst.clip = trial.clips.first->name;
+    worst.seconds = trial.seconds;
+    if (trial.bent != no_index) worst.bent_joint = nodes[trial.bent].name;
+    return worst;
+}
+
+}  // namespace
+
+Diff diff(const Character& first, const Character& second, const DiffOptions& options) {
+    if (!has_surface(first) || !has_surface(second)) return diff_skeletons(first, second, options);
+
+    Diff result;
+    std::vector<Difference> missing_clips;
+    const std::vector<ClipPair> pairs = pair_clips(first, second, missing_clips);
+    std::vector<Trial> trials =
+        list_frames(first, second, pairs, options.quick ? most_quick_frames : most_frames);
+    const Trial start = trials.front();
+    const Subject ours(first);
+    const Subject theirs(second);
+    const bool by_number = go_by_number(ours, theirs);
+
+    // A symmetric figure shows that it is mirrored only in motion.
+    const std::optional<Mat3> space =
+        options.quick ? std::nullopt
+                      : recognise_space(sight(ours, theirs, trials[trials.size() / 3]), by_number,
+                                        options.tolerance, result.differences);
+    const Match match = match_at_rest(ours, theirs, start, space.value_or(Mat3(1.0)), by_number);
+    const Stager stager(first, second, match_nodes(ours, theirs, match));
+    const Explainer both{ours, theirs, match, stager, options.tolerance};
+
+    const bool has_motion = std::ranges::any_of(
+        pairs, [](const ClipPair& pair) { return moves(*pair.first) || moves(*pair.second); });
+    if (!has_motion && !weighted_nodes(second).empty()) {
+        for (const Index node : weighted_nodes(first)) trials.push_back({start.clips, 0, node});
+    }
+    result.points = ours.spots().size();
+    result.poses = trials.size();
+    if (options.quick) trials = choose_telling(both, trials);
+
+    const std::vector<Measurement> measurements = measure(both, trials);
+    const auto worst = std::ranges::max_element(measurements, {}, &Measurement::worst);
+    const Trial& worst_trial = trials[static_cast<std::size_t>(worst - measurements.begin())];
+    Measurement total;
+    for (const Measurement& measurement : measurements) {
+        total.sum_of_squares += measurement.sum_of_squares;
+        total.count += measurement.count;
+    }
+    result.max_mm = worst->worst * 1000;
+    result.rms_mm = std::sqrt(total.sum_of_squares / static_cast<double>(total.count)) * 1000;
+    result.worst = describe_worst(ours, worst->spot, worst_trial);
+
+    const bool is_apart = !(worst->worst <= options.tolerance);
+    if (!is_apart) result.differences.clear();
+    if (is_apart && !space) both.explain_distance(worst_trial, worst->worst, result.differences);
+    if (!options.quick) {
+        // Normals follow the surface, so they say something new only where it agrees.
+        both.compare_shading(start, measurements.front().worst <= std::min(options.tolerance, 1e-3),
+                             result.differences);
+        if (!is_apart && weighted_nodes(first).empty() != weighted_nodes(second).empty() &&
+            !has_motion) {
+            result.differences.push_back({"weights", "only one of them has a skin"});
+        }
+    }
+    result.differences.insert(result.differences.end(), missing_clips.begin(), missing_clips.end());
+    return result;
+}
+
+}  // namespace sinew

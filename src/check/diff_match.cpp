@@ -1,0 +1,227 @@
+#include "check/diff_match.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <memory>
+
+#include <fmt/core.h>
+
+#include "edit/match_nodes.hpp"
+#include "model/math.hpp"
+#include "weights/point_cloud.hpp"
+
+namespace sinew {
+namespace {
+
+/// Of a size: what single precision and a chain of joints may lose.
+constexpr double noise = 1e-5;
+
+/// Measures, on a few points, how well a matrix takes the first of a sighting onto the second.
+class Fit {
+public:
+    Fit(const Sighting& sighting, bool by_number) : sighting_(sighting) {
+        if (!by_number) cloud_.emplace(sighting.second);
+    }
+
+    /// The mean distance, or infinity once it is sure to pass `most`.
+    [[nodiscard]] double error(const Mat3& matrix = Mat3(1.0),
+                               double most = std::numeric_limits<double>::infinity()) const {
+        const std::size_t count = sighting_.first.size();
+        const std::size_t samples = std::min<std::size_t>(count, 256);
+        double mean = 0;
+        for (std::size_t sample = 0; sample < samples; ++sample) {
+            const std::size_t spot = sample * count / samples;
+            const Vec3 moved = matrix * sighting_.first[spot];
+            mean += (cloud_ ? cloud_->nearest(moved).distance
+                            : glm::distance(moved, sighting_.second[spot])) /
+                    static_cast<double>(samples);
+            if (mean > most) return std::numeric_limits<double>::infinity();
+        }
+        return mean;
+    }
+
+    [[nodiscard]] const PointCloud& cloud() const { return *cloud_; }
+
+private:
+    const Sighting& sighting_;
+    std::optional<PointCloud> cloud_;
+};
+
+Rows<Index> partners_in(const PointCloud& cloud, std::span<const Vec3> positions, double slack) {
+    // A heap of points in one place must not make the work quadratic.
+    constexpr std::size_t most_partners = 256;
+    Rows<Index> partners;
+    std::vector<Index> sites;
+    std::vector<Index> row;
+    for (const Vec3& position : positions) {
+        row.clear();
+        cloud.nearest_sites(position, slack, sites);
+        for (const Index site : sites) {
+            const std::span<const Index> spots = cloud.sites()[site];
+            row.insert(
+                row.end(), spots.begin(),
+                spots.begin() + static_cast<std::ptrdiff_t>(std::min(spots.size(), most_partners)));
+        }
+        partners.push_back(row);
+    }
+    return partners;
+}
+
+/// The 48 ways to swap and turn round the axes, the identity first.
+std::vector<Mat3> all_axes() {
+    std::vector<Mat3> all;
+    std::array<int, 3> order{0, 1, 2};
+    do {
+        for (unsigned signs = 0; signs < 8; ++signs) {
+            Mat3& axes = all.emplace_back(0.0);
+            for (int axis = 0; axis < 3; ++axis)
+                axes[axis][order[axis]] = (signs >> static_cast<unsigned>(axis) & 1U) != 0 ? -1 : 1;
+        }
+    } while (std::next_permutation(order.begin(), order.end()));
+    // A symmetric figure fits a turn and a mirror alike, and the turn is likelier.
+    std::ranges::stable_partition(all, [](const Mat3& axes) { return glm::determinant(axes) > 0; });
+    return all;
+}
+
+std::string spell_axes(const Mat3& axes) {
+    std::string text;
+    for (int to = 0; to < 3; ++to) {
+        for (int from = 0; from < 3; ++from) {
+            if (axes[from][to] != 0)
+                text += fmt::format("{}{}{}", to == 0 ? "" : ", ", axes[from][to] < 0 ? "-" : "",
+                                    "xyz"[from]);
+        }
+    }
+    return text;
+}
+
+void describe_space(double scale, const Mat3& axes, std::vector<Difference>& differences) {
+    if (std::abs(scale - 1) > 1e-4) {
+        differences.push_back(
+            {"scale",
+             fmt::format("the second is the first at a scale of {:.5g}: check the units of both",
+                         scale)});
+    }
+    if (axes == Mat3(1.0)) return;
+    const bool is_mirror = glm::determinant(axes) < 0;
+    differences.push_back(
+        {is_mirror ? "handedness" : "axes",
+         fmt::format("the second is the first {}: (x, y, z) has become ({})",
+                     is_mirror ? "mirrored, with the other handedness" : "on other axes",
+                     spell_axes(axes))});
+}
+
+}  // namespace
+
+bool go_by_number(const Subject& first, const Subject& second) {
+    const Character& a = first.character();
+    const Character& b = second.character();
+    return std::ranges::equal(
+        a.instances, b.instances, [&](const Instance& one, const Instance& other) {
+            const Mesh& mesh = a.meshes[one.mesh];
+            // Among several, like meshes may have changed places.
+            const bool is_same_place =
+                a.instances.size() == 1 || a.nodes[one.node].name == b.nodes[other.node].name;
+            return is_same_place && mesh.faces == b.meshes[other.mesh].faces;
+        });
+}
+
+Match match_spots(std::span<const Sighting> sightings, bool by_number) {
+    const double size = box_around(sightings[0].first).diagonal;
+    const Sighting* best = nullptr;
+    std::unique_ptr<Fit> best_fit;
+    double least = 0;
+    for (const Sighting& sighting : sightings) {
+        auto fit = std::make_unique<Fit>(sighting, by_number);
+        const double error = fit->error();
+        if (best != nullptr && error >= least) continue;
+        best = &sighting;
+        best_fit = std::move(fit);
+        least = error;
+        if (least <= noise * size) break;
+    }
+
+    Match match;
+    if (by_number) {
+        for (Index spot = 0; spot < best->first.size(); ++spot) match.of_first.push_back({spot});
+    } else {
+        match.of_first = partners_in(best_fit->cloud(), best->first, noise * size);
+        match.of_second = partners_in(PointCloud(best->first), best->second, noise * size);
+    }
+    for (Index spot = 0; spot < best->first.size(); ++spot) {
+        match.rest_distances.push_back(
+            glm::distance(best->first[spot], best->second[match.of_first[spot][0]]));
+    }
+    for (Index spot = 0; spot < match.of_second.size(); ++spot) {
+        match.spare_distance =
+            std::max(match.spare_distance,
+                     glm::distance(best->second[spot], best->first[match.of_second[spot][0]]));
+    }
+    return match;
+}
+
+std::optional<Mat3> recognise_space(const Sighting& sighting, bool by_number, double tolerance,
+                                    std::vector<Difference>& differences) {
+    const Box from = box_around(sighting.first);
+    const Box to = box_around(sighting.second);
+    const double scale = to.diagonal / from.diagonal;
+    if (!(scale > 0 && std::isfinite(scale))) return std::nullopt;
+
+    const Fit fit(sighting, by_number);
+    const double as_they_are = fit.error();
+    const double box_change =
+        glm::distance(from.centre, to.centre) + glm::distance(from.sides, to.sides);
+    if (std::max(as_they_are, box_change) <= std::max(tolerance / 10, noise * to.diagonal))
+        return std::nullopt;
+
+    // It must leave far less than it explains.
+    const double most = std::min(as_they_are / 20, 1e-3 * to.diagonal);
+    for (const Mat3& axes : all_axes()) {
+        if (fit.error(axes * scale, most) > most ||
+            (axes == Mat3(1.0) && std::abs(scale - 1) <= 1e-4))
+            continue;
+        describe_space(scale, axes, differences);
+        return axes * scale;
+    }
+    return std::nullopt;
+}
+
+std::vector<Index> match_nodes(const Subject& first, const Subject& second, const Match& match) {
+    const std::vector<Node>& nodes = second.character().nodes;
+    const NodeFinder finder(first.character().nodes);
+    std::vector<Index> counterparts(nodes.size(), no_index);
+    for (Index node = 0; node < nodes.size(); ++node) {
+        const std::vector<Index> found = finder.find(nodes[node].name);
+        if (found.size() == 1) counterparts[node] = found[0];
+    }
+
+    // How alike two nodes' weights are: twice the weight that they share, over all that they have.
+    std::map<std::pair<Index, Index>, double> shared;
+    std::vector<double> first_totals(first.character().nodes.size(), 0.0);
+    std::vector<double> second_totals(nodes.size(), 0.0);
+    std::vector<Subject::Share> ours;
+    std::vector<Subject::Share> theirs;
+    for (Index spot = 0; spot < match.of_first.size(); ++spot) {
+        first.shares(spot, ours);
+        second.shares(match.of_first[spot][0], theirs);
+        for (const auto& [node, share] : ours) first_totals[node] += share;
+        for (const auto& [node, share] : theirs) {
+            second_totals[node] += share;
+            for (const auto& [own, own_share] : ours) {
+                if (counterparts[node] == no_index)
+                    shared[{node, own}] += std::min(share, own_share);
+            }
+        }
+    }
+    std::vector<double> likeness(nodes.size(), 0.0);
+    for (const auto& [pair, weight] : shared) {
+        const double alike = 2 * weight / (second_totals[pair.first] + first_totals[pair.second]);
+        if (alike <= likeness[pair.first]) continue;
+        likeness[pair.first] = alike;
+        counterparts[pair.first] = pair.second;
+    }
+    return counterparts;
+}
+
+}  // namespace sinew

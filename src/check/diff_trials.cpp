@@ -1,0 +1,82 @@
+#include "check/diff_trials.hpp"
+
+#include <algorithm>
+
+#include "check/probes.hpp"
+#include "edit/bake.hpp"
+#include "model/math.hpp"
+
+namespace sinew {
+namespace {
+
+/// A format that must have a clip keeps the stored pose as one of a single frame.
+const Clip* stand_in_for_stored_pose(const Character& character) {
+    return character.clips.size() == 1 && character.clips[0].duration == 0 ? character.clips.data()
+                                                                           : nullptr;
+}
+
+Stance stance_at(const Character& character, const Clip* clip, double seconds) {
+    return {character,
+            clip == nullptr ? stored_pose(character) : sample_pose(character, *clip, seconds)};
+}
+
+void turn_about(const Vec3& pivot, const std::vector<bool>& is_turned, std::vector<Mat4>& world) {
+    const Mat4 turn = Transform{pivot - test_bend() * pivot, test_bend()}.matrix();
+    for (std::size_t node = 0; node < world.size(); ++node) {
+        if (is_turned[node]) world[node] = turn * world[node];
+    }
+}
+
+}  // namespace
+
+std::vector<Trial> list_frames(const Character& first, const Character& second,
+                               std::span<const ClipPair> pairs, std::size_t most) {
+    if (pairs.empty())
+        return {{{stand_in_for_stored_pose(first), stand_in_for_stored_pose(second)}}};
+    const std::size_t each = std::max<std::size_t>(most / pairs.size(), 4);
+    std::vector<Trial> trials;
+    for (const ClipPair& pair : pairs) {
+        const bool is_still = !moves(*pair.first) && !moves(*pair.second);
+        std::vector<double> times = is_still ? std::vector{0.0} : frame_times(*pair.first, each);
+        if (!is_still && (pair.first->rate != pair.second->rate ||
+                          pair.second->duration > pair.first->duration + 1e-3)) {
+            const std::vector<double> more = frame_times(*pair.second, each);
+            times.insert(times.end(), more.begin(), more.end());
+            sort_moments(times);
+        }
+        for (const double seconds : times) trials.push_back({pair, seconds});
+    }
+    return trials;
+}
+
+// A bend turns world matrices, so that it is the same for two skeletons whose nodes have other
+// local axes or hang together in another way.
+std::pair<Stance, Stance> Stager::stage(const Trial& trial) const {
+    std::pair stances{stance_at(first_, trial.clips.first, trial.seconds),
+                      stance_at(second_, trial.clips.second, trial.seconds)};
+    if (trial.bent == no_index) return stances;
+
+    std::vector<bool> first_turned;
+    for (const Node& node : first_.nodes) {
+        first_turned.push_back(first_turned.size() == trial.bent ||
+                               (node.parent != no_index && first_turned[node.parent]));
+    }
+    const Vec3 pivot(stances.first.world[trial.bent][3]);
+    Vec3 second_pivot = pivot;
+    std::vector<bool> second_turned;
+    for (const Node& node : second_.nodes) {
+        const Index counterpart = counterparts_[second_turned.size()];
+        // A joint that stands elsewhere bends elsewhere. Roots alone say nothing of where they are.
+        if (counterpart == trial.bent && node.parent != no_index && node.kind != NodeKind::helper) {
+            second_pivot = Vec3(stances.second.world[second_turned.size()][3]);
+        }
+        second_turned.push_back(counterpart != no_index
+                                    ? first_turned[counterpart]
+                                    : node.parent != no_index && second_turned[node.parent]);
+    }
+    turn_about(pivot, first_turned, stances.first.world);
+    turn_about(second_pivot, second_turned, stances.second.world);
+    return stances;
+}
+
+}  // namespace sinew

@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include "model/messages.hpp"
+#include "pipeline/json.hpp"
+#include "sinew/pipeline/jobs.hpp"
+
+namespace sinew {
+namespace {
+
+/// Three figures, with no exponent.
+std::string millimetres(double amount) {
+    return fmt::format("{:.{}f} mm", amount,
+                       amount >= 100  ? 0
+                       : amount >= 10 ? 1
+                       : amount >= 1  ? 2
+                                      : 3);
+}
+
+std::string place_of(const Diff::Worst& worst) {
+    std::string when =
+        worst.clip ? fmt::format("{:.4g} s into clip {}", worst.seconds, in_quotes(*worst.clip))
+                   : "in the stored pose";
+    if (worst.bent_joint) when = fmt::format("with {} bent", in_quotes(*worst.bent_joint));
+    return fmt::format("point {} of {}, on joint {}, {}", worst.point, in_quotes(worst.mesh),
+                       in_quotes(worst.joint), when);
+}
+
+}  // namespace
+
+std::string describe(const Diff& found) {
+    std::string text =
+        fmt::format("{}: worst {}, RMS {}, over {} points in {} poses\n",
+                    found.is_same() ? "same" : "different", millimetres(found.max_mm),
+                    millimetres(found.rms_mm), found.points, found.poses);
+    if (found.max_mm >= 0.0005) text += printable("worst at " + place_of(found.worst)) + "\n";
+    for (const Difference& difference : found.differences)
+        text += printable(difference.kind + ": " + difference.message) + "\n";
+    return text;
+}
+
+std::string describe_json(const Diff& found) {
+    const Diff::Worst& worst = found.worst;
+    JsonValue differences = JsonValue::array();
+    for (const Difference& difference : found.differences)
+        differences.push_back({{"kind", difference.kind}, {"message", difference.message}});
+    return json_text(
+        {{"same", found.is_same()},
+         {"max_mm", found.max_mm},
+         {"rms_mm", found.rms_mm},
+         {"points", found.points},
+         {"poses", found.poses},
+         {"worst",
+          {{"mesh", worst.mesh},
+           {"point", worst.point},
+           {"joint", worst.joint},
+           {"clip", worst.clip ? JsonValue(*worst.clip) : JsonValue()},
+           {"time", worst.seconds},
+           {"bent_joint", worst.bent_joint ? JsonValue(*worst.bent_joint) : JsonValue()}}},
+         {"differences", differences}});
+}
+
+std::string describe(const Verification& verification) {
+    const std::string error = "verified: worst error " + millimetres(verification.diff.max_mm);
+    if (verification.passed) return error + "\n";
+    return printable(fmt::format("{} at {} ({})", error, place_of(verification.diff.worst),
+                                 verification.cause)) +
+           "\n";
+}
+
+}  // namespace sinew
