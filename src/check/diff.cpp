@@ -8,6 +8,7 @@
 #include "edit/match_nodes.hpp"
 #include "model/math.hpp"
 #include "sinew/model/error.hpp"
+#include "weights/names.hpp"
 
 namespace sinew {
 namespace {
@@ -39,7 +40,7 @@ Character with_markers(const Character& character, std::span<const Index> marked
 }
 
 Diff diff_skeletons(const Character& first, const Character& second, const DiffOptions& options) {
-    const NodeFinder finder(second.nodes);
+    const NodeNames finder(second.nodes);
     std::vector<Index> ours;
     std::vector<Index> theirs;
     std::vector<Node> names;

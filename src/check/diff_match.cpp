@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "edit/match_nodes.hpp"
 #include "model/math.hpp"
+#include "weights/names.hpp"
 #include "weights/point_cloud.hpp"
 
 namespace sinew {
@@ -66,6 +66,19 @@ Rows<Index> partners_in(const PointCloud& cloud, std::span<const Vec3> positions
         partners.push_back(row);
     }
     return partners;
+}
+
+/// Puts first, of each spot's partners, the one that stays nearest in all the sightings.
+void lead_with_closest(Rows<Index>& partners, std::span<const Sighting> sightings) {
+    for (Index spot = 0; spot < partners.size(); ++spot) {
+        const auto apart = [&](Index partner) {
+            double sum = 0;
+            for (const Sighting& sighting : sightings)
+                sum += glm::distance(sighting.first[spot], sighting.second[partner]);
+            return sum;
+        };
+        std::iter_swap(partners[spot].begin(), std::ranges::min_element(partners[spot], {}, apart));
+    }
 }
 
 /// The 48 ways to swap and turn round the axes, the identity first.
@@ -147,6 +160,7 @@ Match match_spots(std::span<const Sighting> sightings, bool by_number) {
         for (Index spot = 0; spot < best->first.size(); ++spot) match.of_first.push_back({spot});
     } else {
         match.of_first = partners_in(best_fit->cloud(), best->first, noise * size);
+        lead_with_closest(match.of_first, sightings);
         match.of_second = partners_in(PointCloud(best->first), best->second, noise * size);
     }
     for (Index spot = 0; spot < best->first.size(); ++spot) {
@@ -189,7 +203,7 @@ std::optional<Mat3> recognise_space(const Sighting& sighting, bool by_number, do
 
 std::vector<Index> match_nodes(const Subject& first, const Subject& second, const Match& match) {
     const std::vector<Node>& nodes = second.character().nodes;
-    const NodeFinder finder(first.character().nodes);
+    const NodeNames finder(first.character().nodes);
     std::vector<Index> counterparts(nodes.size(), no_index);
     for (Index node = 0; node < nodes.size(); ++node) {
         const std::vector<Index> found = finder.find(nodes[node].name);

@@ -61,6 +61,19 @@ std::vector<Index> telling_spots(const Explainer& both) {
     return {spots.begin(), spots.end()};
 }
 
+/// Of spots in one place, one for each way in which they move.
+std::vector<Index> unlike_spots(const Subject& subject, std::span<const Index> spots) {
+    std::set<std::vector<Subject::Share>> seen;
+    std::vector<Subject::Share> shares;
+    std::vector<Index> unlike;
+    for (const Index spot : spots) {
+        subject.shares(spot, shares);
+        if (seen.insert(shares).second || !subject.mesh_of(spot).morphs.empty())
+            unlike.push_back(spot);
+    }
+    return unlike;
+}
+
 }  // namespace
 
 std::vector<Measurement> measure(const Explainer& both, std::span<const Trial> trials) {
@@ -89,18 +102,14 @@ std::vector<Trial> choose_telling(const Explainer& both, std::span<const Trial> 
     if (trials.size() <= most_telling + 1) return {trials.begin(), trials.end()};
 
     const std::vector<Index> our_spots = telling_spots(both);
-    std::set<Index> wanted;
-    for (const Index spot : our_spots)
-        wanted.insert(both.match.of_first[spot].begin(), both.match.of_first[spot].end());
-    const std::vector<Index> their_spots(wanted.begin(), wanted.end());
     Rows<Index> partners;
-    for (const Index spot : our_spots) {
-        std::vector<Index> row;
-        for (const Index partner : both.match.of_first[spot]) {
-            row.push_back(static_cast<Index>(std::ranges::lower_bound(their_spots, partner) -
-                                             their_spots.begin()));
-        }
-        partners.push_back(row);
+    for (const Index spot : our_spots)
+        partners.push_back(unlike_spots(both.second, both.match.of_first[spot]));
+    const std::set<Index> wanted(partners.items().begin(), partners.items().end());
+    const std::vector<Index> their_spots(wanted.begin(), wanted.end());
+    for (Index& partner : partners.items()) {
+        partner = static_cast<Index>(std::ranges::lower_bound(their_spots, partner) -
+                                     their_spots.begin());
     }
 
     std::vector<double> worsts;

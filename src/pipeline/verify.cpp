@@ -41,8 +41,7 @@ std::string find_cause(const Diff& found, const Character& source, const Charact
     std::vector<std::string> causes;
     if (has("weights") && report.count("influences-dropped") > 0)
         causes.emplace_back("influences dropped");
-    if (has("weights") && back.origin.format == "book")
-        causes.emplace_back("whole-percent weights");
+
     if (report.count("skinning-method") > 0 && back.origin.format != "glTF")
         causes.emplace_back("linear skinning in place of dual quaternions");
 
@@ -57,6 +56,9 @@ std::string find_cause(const Diff& found, const Character& source, const Charact
         if (!clip->morph_tracks.empty() && report.count("morphs-left-out") > 0)
             causes.emplace_back("morphs left out");
     }
+    // Rounding is always there, and the least of these.
+    if (causes.empty() && has("weights") && back.origin.format == "book")
+        return "whole-percent weights";
     if (causes.empty()) return found.differences.front().message;
 
     std::string text;
