@@ -39,8 +39,6 @@ std::string find_cause(const Diff& found, const Character& source, const Charact
         return std::ranges::count(found.differences, kind, &Difference::kind) > 0;
     };
     std::vector<std::string> causes;
-    if (has("weights") && report.count("influences-dropped") > 0)
-        causes.emplace_back("influences dropped");
 
     if (report.count("skinning-method") > 0 && back.origin.format != "glTF")
         causes.emplace_back("linear skinning in place of dual quaternions");
@@ -56,9 +54,11 @@ std::string find_cause(const Diff& found, const Character& source, const Charact
         if (!clip->morph_tracks.empty() && report.count("morphs-left-out") > 0)
             causes.emplace_back("morphs left out");
     }
-    // Rounding is always there, and the least of these.
+    // Rounding is always there, so it is named only where nothing but weights differs.
     if (causes.empty() && has("weights") && back.origin.format == "book")
-        return "whole-percent weights";
+        causes.emplace_back("whole-percent weights");
+    if (has("weights") && report.count("influences-dropped") > 0)
+        causes.insert(causes.begin(), "influences dropped");
     if (causes.empty()) return found.differences.front().message;
 
     std::string text;
