@@ -142,13 +142,13 @@ bool go_by_number(const Subject& first, const Subject& second) {
 
 Match match_spots(std::span<const Sighting> sightings, bool by_number) {
     const double size = box_around(sightings[0].first).diagonal;
-    const Sighting* best = nullptr;
+    const Sighting* best = sightings.data();
     std::unique_ptr<Fit> best_fit;
     double least = 0;
     for (const Sighting& sighting : sightings) {
         auto fit = std::make_unique<Fit>(sighting, by_number);
         const double error = fit->error();
-        if (best != nullptr && error >= least) continue;
+        if (best_fit && error >= least) continue;
         best = &sighting;
         best_fit = std::move(fit);
         least = error;

@@ -57,6 +57,7 @@ std::pair<Stance, Stance> Stager::stage(const Trial& trial) const {
     if (trial.bent == no_index) return stances;
 
     std::vector<bool> first_turned;
+    first_turned.reserve(first_.nodes.size());
     for (const Node& node : first_.nodes) {
         first_turned.push_back(first_turned.size() == trial.bent ||
                                (node.parent != no_index && first_turned[node.parent]));
