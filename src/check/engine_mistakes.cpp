@@ -223,6 +223,8 @@ std::vector<Mistake> make_table() {
          "skinned points, which are in the world already, are moved by their mesh's node too",
          "point' = sum of weight * world * inverse_bind * point, and no model matrix",
          {{.skinning = mesh_node_too}}},
+        {"unweighted-at-origin", "Points with no weight lost", "they fall to the origin",
+         "point' = mesh_world * point, where a point has no weight"},
         {"wrong-axes", "A swapped or mirrored axis", "the engine's (x, y, z) is the right",
          "use right-handed axes with Y up; or change points by C, and every matrix to "
          "C * matrix * inverse(C)"},

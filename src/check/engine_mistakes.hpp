@@ -44,7 +44,7 @@ struct Mistake {
     std::string_view name;
     std::string_view deed;
     std::string_view formula;
-    /// The forms that it takes in code. None if it is a matter of axes, units or time.
+    /// The forms that it takes in code. None if it lies outside the four steps.
     std::vector<Steps> forms;
 };
 

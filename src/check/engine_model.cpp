@@ -42,6 +42,7 @@ unsigned prepare_skin(Part& part, std::span<const Mat4> stored) {
     for (std::size_t point = 0; point < skin.weights.size(); ++point) {
         row.assign(skin.weights[point].begin(), skin.weights[point].end());
         if (row.size() > 4) shortcuts |= four_weights;
+        if (row.empty()) shortcuts |= unweighted_at_origin;
         if (!row.empty() && std::abs(total_weight(row) - 1) > 1e-4) shortcuts |= raw_weights;
         keep_largest(row, 4, dropped);
         part.largest_four.weights.push_back(row);
@@ -146,6 +147,8 @@ Model::Posed Model::pose_part(const Part& part, const Pose& pose,
     if (guess_.bake != Bake::none) {
         bake = guess_.bake == Bake::gltf ? part.gltf_bake : rig_.stored[node];
     }
+    // In a .glb, the mesh's node is a joint for the points that have no weight.
+    if (guess_.bake == Bake::gltf) posed.node = matrix_of(node, Mat4(1.0), bake);
     for (const Joint& joint : part.mesh->skin->joints) {
         posed.matrices.push_back(matrix_of(joint.node, joint.inverse_bind, bake));
     }
@@ -158,6 +161,10 @@ Model::Posed Model::pose_part(const Part& part, const Pose& pose,
 }
 
 Vec3 Model::skin_point(const Posed& posed, Index point, const Vec3& rest) const {
+    if ((guess_.shortcuts & unweighted_at_origin) != 0 && posed.skin &&
+        posed.skin->weights[point].empty()) {
+        return Vec3(0.0);
+    }
     if (posed.dual) return transform_point(posed.dual->matrix_of(point), rest);
     const std::span<const Influence> stored =
         posed.skin ? posed.skin->weights[point] : std::span<const Influence>();

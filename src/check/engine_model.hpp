@@ -11,8 +11,15 @@
 /// A stand-in for somebody's engine, which makes whichever mistake it is told to.
 namespace sinew::engine {
 
-/// Ways in which a sound engine differs from the exact evaluator.
-enum Shortcut : unsigned { four_weights = 1, linear_only = 2, no_morphs = 4, raw_weights = 8 };
+/// Ways of differing from the exact evaluator that can go with any mistake. All but the last are
+/// fair.
+enum Shortcut : unsigned {
+    four_weights = 1,
+    linear_only = 2,
+    no_morphs = 4,
+    raw_weights = 8,
+    unweighted_at_origin = 16,
+};
 
 /// Where a skin's points are in the data that the engine loaded.
 enum class Bake { none, gltf, mesh_node };

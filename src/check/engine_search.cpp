@@ -63,7 +63,7 @@ std::vector<Transform> data_spaces() {
 }
 
 std::vector<Bake> distinct_bakes(const Rig& rig) {
-    bool gltf_differs = false;
+    bool gltf_differs = (rig.shortcut_sets.back() & unweighted_at_origin) != 0;
     bool node_differs = false;
     for (const Part& part : rig.parts) {
         if (!part.mesh->skin) continue;
@@ -265,6 +265,16 @@ private:
         return best;
     }
 
+    /// Shortcuts shift the nearest moment a little, so it is sought again under the likeliest.
+    void try_stretch(const Stretch& stretch, const Group& group) {
+        double seconds = nearest_time(stretch, group, 0);
+        const unsigned likeliest = std::ranges::min(rig_.shortcut_sets, {}, [&](unsigned set) {
+            return total_gap(gaps_at({stretch.clip, seconds, set}, group), group);
+        });
+        if (likeliest != 0) seconds = nearest_time(stretch, group, likeliest);
+        try_each({at_moment(rig_.character, right_, stretch.clip, seconds)}, &Search::try_as_it_is);
+    }
+
     [[nodiscard]] std::vector<Stretch> scan_clips(Index first, Index end, const Group& all) const {
         const std::size_t most_frames = std::max<std::size_t>(4000 / std::max(end - first, 1U), 2);
         std::vector<Stretch> stretches;
@@ -292,15 +302,7 @@ private:
             }
             std::ranges::sort(nearest);
             nearest.resize(std::min(nearest.size(), most_stretches));
-            for (const auto& [gap, index] : nearest) {
-                const Stretch& stretch = stretches[index];
-                for (const unsigned shortcuts : rig_.shortcut_sets) {
-                    Guess guess = at_moment(rig_.character, right_, stretch.clip,
-                                            nearest_time(stretch, group, shortcuts));
-                    guess.shortcuts = shortcuts;
-                    try_as_it_is(guess);
-                }
-            }
+            for (const auto& [gap, index] : nearest) try_stretch(stretches[index], group);
             if (!fits_.empty()) return;
         }
     }

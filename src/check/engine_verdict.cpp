@@ -43,6 +43,9 @@ Item item_for(const Mistake& mistake, const std::string& detail) {
 std::vector<Item> mistakes_of(const Guess& guess) {
     std::vector<Item> items;
     if (guess.mistake) items.push_back(item_for(*guess.mistake, guess.detail));
+    if ((guess.shortcuts & unweighted_at_origin) != 0) {
+        items.push_back(item_for(mistake_named("unweighted-at-origin"), ""));
+    }
     if (guess.axes != Mat3(1.0)) {
         items.push_back(item_for(mistake_named("wrong-axes"), axes_text(guess.axes)));
     }
@@ -92,10 +95,23 @@ void keep_best(std::vector<Fit>& fits, double noise) {
     });
 }
 
+/// Whether a mistake that shows in any bent pose gives the right vertices in this one.
+bool hides_mistakes(const std::vector<Fit>& fits) {
+    return std::ranges::any_of(fits, [](const Fit& fit) {
+        const Mistake* mistake = fit.guess.mistake;
+        return mistake &&
+               (mistake->id == "first-frame-as-bind" || mistake->id == "transposed-matrices");
+    });
+}
+
 Diagnosis explained(const std::vector<Fit>& fits, const Rig& rig) {
     const Fit& best = fits.front();
     Diagnosis diagnosis{mistakes_of(best.guess),      {}, notes_on(best, rig), true, best.by_number,
                         best.error / best.guess.scale};
+    if (diagnosis.mistakes.empty() && hides_mistakes(fits)) {
+        diagnosis.notes.push_back({"weak-pose", "A wrong engine could give these vertices too",
+                                   "check a skinned mesh at a moment when its limbs are bent"});
+    }
     std::vector<Item> listed = diagnosis.mistakes;
     for (const Fit& fit : fits) {
         const std::vector<Item> items = mistakes_of(fit.guess);

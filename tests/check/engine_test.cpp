@@ -97,6 +97,11 @@ struct Engine {
             const std::vector<Mat4> matrices = palette(*mesh.skin, world);
             for (std::size_t point = 0; point < mesh.points.size(); ++point) {
                 Vec3& sum = out.emplace_back(0.0);
+                if (mesh.skin->weights[point].empty()) {
+                    if (fault == "unweighted-at-origin") continue;
+                    sum = world[instance.node] * glm::dvec4(mesh.points[point], 1);
+                    continue;
+                }
                 for (const auto& [joint, weight] : weights(mesh.skin->weights[point])) {
                     sum += Vec3(matrices[joint] * glm::dvec4(mesh.points[point], 1)) * weight;
                 }
@@ -211,7 +216,7 @@ TEST_P(EachMistake, OfTimeIsNamed) {
 INSTANTIATE_TEST_SUITE_P(Engine, EachMistake,
                          testing::Values("", "gltf/files/khronos/Fox.glb",
                                          "gltf/files/khronos/CesiumMan.glb",
-                                         "fbx/files/arnaud.fbx"));
+                                         "fbx/files/blender_293_barbarian_7400_binary.fbx"));
 
 TEST_P(ManyWeights, CutToFourAreNamed) {
     expect_named(
@@ -219,7 +224,8 @@ TEST_P(ManyWeights, CutToFourAreNamed) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Engine, ManyWeights,
-                         testing::Values("", "fbx/files/arnaud.fbx",
+                         testing::Values("",
+                                         "gltf/files/derived/Quaternius_Character_8influences.glb",
                                          "fbx/files/blender_293_barbarian_7400_binary.fbx"));
 
 TEST_F(EngineTest, TellsAllFortySevenChangesOfAxesApart) {
@@ -255,6 +261,29 @@ TEST_F(EngineTest, NamesTheStoredPoseTakenForTheBindPose) {
     }
     expect_named(Engine{rebound, ""}.run(), "stored-pose-as-bind");
     expect_named(posed_points(character), "clip-ignored");
+}
+
+TEST_F(EngineTest, NamesAMeshNodeAppliedToSkinnedPoints) {
+    character.nodes[character.instances[0].node].local.translation = {1, 0, 2};
+    Points points = right_at(0.4);
+    for (Vec3& point : points) point += Vec3(1, 0, 2);
+    expect_named(points, "mesh-node-applied");
+}
+
+TEST_F(EngineTest, NamesPointsWithNoWeightThatFallToTheOrigin) {
+    Rows<Influence>& weights = character.meshes[0].skin->weights;
+    Rows<Influence> fewer;
+    for (std::size_t point = 0; point < weights.size(); ++point) {
+        fewer.push_back(point == 7 ? std::span<Influence>() : weights[point]);
+    }
+    weights = fewer;
+    expect_named({"", "unweighted-at-origin"});
+}
+
+TEST_F(EngineTest, SaysWhenThePoseWouldHideAMistake) {
+    const Diagnosis diagnosis = diagnose(posed_points(character), {});
+    EXPECT_EQ(ids(diagnosis.mistakes), "");
+    EXPECT_EQ(ids(diagnosis.notes), "weak-pose");
 }
 
 TEST_F(EngineTest, NotesFairShortcuts) {
@@ -308,7 +337,7 @@ TEST_F(EngineTest, DoesNotPassExtraMissingOrCollapsedVertices) {
 }
 
 TEST_F(EngineTest, RefusesWhatCannotBeCompared) {
-    EXPECT_EQ(error_from([&] { diagnose({{1e200, 0, 0}}); }).code(), ErrorCode::mismatch);
+    EXPECT_EQ(error_from([&] { diagnose({{1e200, 0, 0}}); }).code(), ErrorCode::damaged);
     character.instances.clear();
     EXPECT_EQ(error_from([&] { diagnose({{0, 0, 0}}); }).code(), ErrorCode::mismatch);
 }
