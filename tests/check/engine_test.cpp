@@ -5,6 +5,7 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include "edit/space.hpp"
 #include "model/math.hpp"
 #include "sinew/pipeline/diagnosis.hpp"
 #include "support/support.hpp"
@@ -192,6 +193,16 @@ TEST_P(EachMistake, IsNamedWhenMadeOnTheConvertedFile) {
     }
 }
 
+TEST_P(EachMistake, IsNamedWhenMadeInCentimetresWithZUp) {
+    Character source = character;
+    const SpaceChange change{glm::transpose(z_up_to_y_up), 100};
+    change_space(source, change, change);
+    for (const std::string fault : {"no-inverse-bind", "quaternion-xyzw-as-wxyz"}) {
+        EXPECT_EQ(ids(diagnose(Engine{source, fault}.run()).mistakes),
+                  fault + " wrong-axes wrong-units");
+    }
+}
+
 TEST_P(EachMistake, OfAxesOrUnitsIsNamed) {
     const Mat3 z_up(1, 0, 0, 0, 0, 1, 0, -1, 0);
     const Points right = right_at(0.4);
@@ -210,6 +221,7 @@ TEST_P(EachMistake, OfTimeIsNamed) {
     expect_named(right_at(0.613), "wrong-time");
     EXPECT_TRUE(contains(describe(diagnose(right_at(0.613))), "0.613 s"));
     EXPECT_TRUE(contains(describe(diagnose(right_at(0.4 * 24 / 30))), "30 frames a second"));
+    EXPECT_TRUE(contains(describe(diagnose(right_at(0.48), {"0", 0.02})), "frames were taken"));
     if (character.clips.size() > 1) expect_named(right_at(0.27, 1), "wrong-clip");
 }
 
