@@ -120,7 +120,7 @@ Points changed(Points points, const Mat3& change) {
 /// In another order, with some twice, as in a vertex buffer.
 Points split_and_shuffled(Points points) {
     const std::size_t count = points.size();
-    for (std::size_t at = 0; at < count; at += 3) points.push_back(Vec3(points[at]));
+    for (std::size_t at = 0; at < count; at += 3) points.push_back(points[at]);
     std::shuffle(points.begin(), points.end(), std::mt19937(1));
     return points;
 }
