@@ -243,6 +243,18 @@ TEST_F(Maya, ReadsANearbyReferenceWithItsEditsAndNamesTheOthers) {
     EXPECT_EQ(report.count("missing-reference"), 2U);
 }
 
+TEST_F(Maya, ReadsPastNumbersThatAreNotFiniteWhereItCanDoWithoutThem) {
+    const Mesh mesh = scene(tent(0) + R"(setAttr ".uvst[0].uvsp[1]" -nan(ind) 0.5;
+        setAttr ".n[0:3]" -type "float3" -1.#IND 1.#QNAN nan inf -inf 1.#INF 0 0 0 0 0 0;
+        setAttr ".pt[0]" -type "float3" -nan(ind) 2 -nan(ind);)")
+                          .meshes.at(0);
+    EXPECT_TRUE(near(mesh.points[0], {1, 2, 0}));
+    EXPECT_EQ(mesh.uv_sets.at(0).uvs[0], Vec2f(0, 0.5));
+    EXPECT_EQ(report.count("not-a-number"), 9U);
+    const std::string stale = R"(setAttr ".pm[3]" -type "matrix" nan nan nan;)";
+    EXPECT_EQ(read("a.ma", skinned_plane(packed + stale)).meshes.at(0).skin->joints.size(), 2U);
+}
+
 TEST_F(Maya, PassesOverScriptsAndTextThatLooksLikeStatements) {
     // The last string is in Shift JIS, and its second byte is a backslash.
     const Character character =

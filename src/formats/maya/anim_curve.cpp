@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/maya/lenient.hpp"
+
 namespace sinew::maya {
 namespace {
 
@@ -31,7 +33,7 @@ std::vector<double> per_key(const Graph& graph, const SceneNode& node, const Nam
     graph.for_settings(node, attribute, [&](Setting& setting) {
         for (std::size_t key = setting.plug[0].first; key < count && !setting.values.empty();
              ++key) {
-            values[key] = setting.values.number();
+            values[key] = number_or_zero(graph, setting.values);
         }
     });
     return values;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/maya/lenient.hpp"
 #include "io/text.hpp"
 #include "model/math.hpp"
 #include "model/messages.hpp"
@@ -50,13 +51,14 @@ int axis_named(std::string_view name) {
 /// Adds the elements of one statement to `values`, whole (`.pt[3]`) or by axis (`.pt[3].py`).
 /// Maya keeps tweaks for components that are gone, so those past the end are passed over.
 template <class Vector>
-void add_offsets(Setting& setting, std::size_t step, double unit, std::vector<Vector>& values) {
+void add_offsets(const Graph& graph, Setting& setting, std::size_t step, double unit,
+                 std::vector<Vector>& values) {
     const bool is_by_axis = setting.plug.size() > step + 1;
     const int only_axis = axis_named(setting.plug.back().name);
     for (std::size_t index = setting.plug[step].first; !setting.values.empty(); ++index) {
         for (int axis = 0; axis < Vector::length(); ++axis) {
             if (is_by_axis && axis != only_axis) continue;
-            const double offset = setting.values.number() * unit;
+            const double offset = number_or_zero(graph, setting.values) * unit;
             if (index < values.size())
                 values[index][axis] += static_cast<typename Vector::value_type>(offset);
         }
@@ -95,7 +97,7 @@ private:
 
     void add_to_points(const SceneNode& node, const Name& offsets, double unit) {
         graph_.for_settings(node, offsets, [&](Setting& setting) {
-            add_offsets(setting, 0, unit, result_.polygons.points);
+            add_offsets(graph_, setting, 0, unit, result_.polygons.points);
         });
     }
 
@@ -106,7 +108,7 @@ private:
         } else if (node.type == "tweak") {
             graph_.for_settings(node, {"vl", "vlist"}, [&](Setting& setting) {
                 if (setting.plug.size() > 1 && setting.plug[0].first == stage.geometry)
-                    add_offsets(setting, 1, 1, result_.polygons.points);
+                    add_offsets(graph_, setting, 1, 1, result_.polygons.points);
             });
         } else if (node.type == "polyTweak") {
             add_to_points(node, {"tk", "tweak"}, 1);
@@ -133,8 +135,9 @@ private:
             named ? std::ranges::find(sets, named->string(), &Layer<Vec2f>::name) : sets.begin();
         if (set == sets.end()) return;
         if (!has_true_uv_numbers_) return skip(node);
-        graph_.for_settings(node, {"uvtk", "uvTweak"},
-                            [&](Setting& setting) { add_offsets(setting, 0, 1, set->values); });
+        graph_.for_settings(node, {"uvtk", "uvTweak"}, [&](Setting& setting) {
+            add_offsets(graph_, setting, 0, 1, set->values);
+        });
     }
 
     void skip(const SceneNode& node) {

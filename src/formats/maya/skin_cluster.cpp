@@ -161,6 +161,8 @@ std::map<std::uint32_t, ClusterInfluence> read_influences(const Graph& graph,
     }
     graph.for_settings(cluster, bind_pre_matrix, [&](Setting& setting) {
         for (std::uint32_t number = setting.plug[0].first; !setting.values.empty(); ++number) {
+            // A removed influence leaves its matrix behind, whatever that holds.
+            if (number == setting.plug[0].last && !influences.contains(number)) return;
             const Mat4 matrix = read_matrix(setting.values);
             if (influences.contains(number)) influences[number].bind_pre_matrix = matrix;
         }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/maya/lenient.hpp"
 #include "formats/maya/polygons.hpp"
 #include "io/text.hpp"
 #include "model/messages.hpp"
@@ -33,10 +34,10 @@ void read_elements(const Graph& graph, Setting& setting, std::vector<Value>& val
 }
 
 template <class Vector>
-Vector read_vector(Words& words) {
+Vector read_vector(const Graph& graph, Words& words) {
     Vector vector(0);
     for (int part = 0; part < Vector::length(); ++part)
-        vector[part] = static_cast<typename Vector::value_type>(words.number());
+        vector[part] = static_cast<typename Vector::value_type>(number_or_zero(graph, words));
     return vector;
 }
 
@@ -50,7 +51,8 @@ std::map<std::int64_t, Layer<Value>> read_layers(const Graph& graph, const Scene
         if (setting.plug.is({list, name}))
             layers[setting.plug[0].first].name = to_utf8(setting.values.string());
         if (setting.plug.is({list, values}))
-            read_elements(graph, setting, layers[setting.plug[0].first].values, read_vector<Value>);
+            read_elements(graph, setting, layers[setting.plug[0].first].values,
+                          [&](Words& words) { return read_vector<Value>(graph, words); });
     });
     return layers;
 }
@@ -69,9 +71,9 @@ std::map<std::int64_t, Layer<Vec4f>> read_color_sets(const Graph& graph, const S
             widths[number] = setting.values.number();
         if (!setting.plug.is({list, {"clsp", "colorSetPoints"}})) return;
         read_elements(graph, setting, layers[number].values, [&](Words& words) {
-            if (widths[number] == 1) return Vec4f(1, 1, 1, words.number());
-            return widths[number] == 3 ? Vec4f(read_vector<Vec3f>(words), 1)
-                                       : read_vector<Vec4f>(words);
+            if (widths[number] == 1) return Vec4f(1, 1, 1, number_or_zero(graph, words));
+            return widths[number] == 3 ? Vec4f(read_vector<Vec3f>(graph, words), 1)
+                                       : read_vector<Vec4f>(graph, words);
         });
     });
     return layers;
@@ -182,9 +184,9 @@ private:
 void read_locked_normals(const Graph& graph, const SceneNode& node, Polygons& polygons) {
     std::vector<Vec3f>& normals = polygons.locked_normals;
     graph.for_settings(node, {"n", "normals"}, [&](Setting& setting) {
-        read_elements(graph, setting, normals, [](Words& words) {
+        read_elements(graph, setting, normals, [&](Words& words) {
             // 1e+20 marks a normal that is left to be computed.
-            const Vec3 normal = read_vector<Vec3>(words);
+            const Vec3 normal = read_vector<Vec3>(graph, words);
             return Vec3f(std::max({std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)}) <
                                  1e10
                              ? normal
@@ -208,8 +210,9 @@ Polygons read_stored_polygons(const Graph& graph, const SceneNode& node) {
     Polygons polygons;
     const double unit = graph.units(node).centimetres;
     graph.for_settings(node, {"vt", "vrts"}, [&](Setting& setting) {
-        read_elements(graph, setting, polygons.points,
-                      [&](Words& words) { return read_vector<Vec3>(words) * unit; });
+        read_elements(graph, setting, polygons.points, [&](Words& words) {
+            return Vec3{words.number(), words.number(), words.number()} * unit;
+        });
     });
     if (polygons.points.empty()) return polygons;
 
