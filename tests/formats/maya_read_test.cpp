@@ -255,6 +255,24 @@ TEST_F(Maya, ReadsPastNumbersThatAreNotFiniteWhereItCanDoWithoutThem) {
     EXPECT_EQ(read("a.ma", skinned_plane(packed + stale)).meshes.at(0).skin->joints.size(), 2U);
 }
 
+TEST_F(Maya, KeepsTheMeshWhenAShaderOrASetOrATargetIsNotAsExpected) {
+    const Character shaded =
+        scene(tent(0) + R"(setAttr ".fc[2]" f 3 0 1 2 mu 4 3 0 1 2 fc 3 0 1 2 mu 0 0;
+        createNode pluginSurface -n "paint"; setAttr ".op" 0.5; createNode shadingEngine -n "group";
+        connectAttr "paint.oc" "group.ss"; connectAttr "tentShape.iog" "group.dsm" -na;)");
+    EXPECT_EQ(shaded.meshes.at(0).faces.size(), 3U);
+    EXPECT_EQ(shaded.materials.at(0).name, "paint");
+    EXPECT_EQ(report.count("empty-set"), 2U);
+
+    const Character morphed =
+        read("skin.ma", skinned_plane(packed) + R"(createNode blendShape -n "face";
+        setAttr ".it[0].itg[0].iti[6000].ipt" -type "pointArray" 1 0 1 0 1;
+        setAttr ".it[0].itg[0].iti[6000].ict" -type "componentList" 1 "vtx[0:3]";
+        connectAttr "source.w" "face.ip[0].ig"; connectAttr "face.og[0]" "parts.ig";)");
+    EXPECT_TRUE(morphed.meshes.at(0).skin.has_value());
+    EXPECT_EQ(report.count("unreadable-part"), 2U);
+}
+
 TEST_F(Maya, PassesOverScriptsAndTextThatLooksLikeStatements) {
     // The last string is in Shift JIS, and its second byte is a backslash.
     const Character character =

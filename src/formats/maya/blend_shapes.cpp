@@ -4,7 +4,9 @@
 #include <fmt/core.h>
 
 #include "formats/maya/history.hpp"
+#include "formats/maya/lenient.hpp"
 #include "io/text.hpp"
+#include "model/messages.hpp"
 
 // A target lives at inputTarget[geometry].inputTargetGroup[weight].inputTargetItem[5000 + 1000 *
 // full weight], as a connection to a mesh or as stored offsets.
@@ -67,7 +69,8 @@ public:
                  std::size_t depth)
         : graph_(graph), node_(*stage.node), base_(base), depth_(depth) {
         graph.for_settings(node_, input_target, [&](Setting& setting) {
-            if (setting.plug[0].first == stage.geometry) read_setting(setting);
+            if (setting.plug[0].first != stage.geometry) return;
+            read_or_leave_out(graph, in_quotes(node_.name), [&] { read_setting(setting); });
         });
         graph.spend(node_.inputs.size());
         for (const Wire& wire : node_.inputs) {
@@ -123,9 +126,12 @@ private:
             }
             if (!points.empty()) return offsets;
         }
-        if (!item.components) return offsets;
-        const std::vector<Index> points =
-            read_components(*item.components, item.offsets.size(), item.offsets.size());
+        if (!item.components || item.offsets.empty()) return offsets;
+        Words& list = *item.components;
+        std::vector<Index> points;
+        read_or_leave_out(graph_, in_quotes(node_.name), [&] {
+            points = read_components(list, item.offsets.size(), item.offsets.size());
+        });
         for (std::size_t at = 0; at < points.size(); ++at) {
             if (points[at] < base_.size()) offsets[points[at]] = item.offsets[at];
         }

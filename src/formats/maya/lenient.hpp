@@ -22,4 +22,18 @@ inline double number_or_zero(const Graph& graph, Words& words) {
     return 0;
 }
 
+/// Runs `read`. If what it reads is not as expected, that is a warning which names `what`.
+template <class Read>
+void read_or_leave_out(const Graph& graph, const std::string& what, Read read) {
+    try {
+        read();
+    } catch (const Error& error) {
+        if (error.code() != ErrorCode::damaged) throw;
+        const std::optional<std::size_t> line = error.place().line;
+        graph.input().report().warn("unreadable-part",
+                                    "could not read all of " + what + ": " + error.cause() +
+                                        (line ? ", on line " + std::to_string(*line) : ""));
+    }
+}
+
 }  // namespace sinew::maya

@@ -4,6 +4,9 @@
 
 #include <glm/common.hpp>
 
+#include "formats/maya/lenient.hpp"
+#include "model/messages.hpp"
+
 namespace sinew::maya {
 namespace {
 
@@ -35,6 +38,32 @@ std::optional<Words> faces_of_group(const Graph& graph, const SceneNode& shape, 
 
 Vec3f as_color(const Vec3& color) {
     return glm::clamp(color, 0.0, 1.0);
+}
+
+bool is_physical(const SceneNode& shader) {
+    return shader.type.ends_with("Surface");
+}
+
+Name color_of(const SceneNode& shader) {
+    if (!is_physical(shader)) return {"c", "color"};
+    return {shader.type == "aiStandardSurface" ? "base_color" : "bc", "baseColor"};
+}
+
+void read_factors(const Graph& graph, const SceneNode& shader, Material& material) {
+    const Name color = color_of(shader);
+    if (is_physical(shader)) {
+        material.base_color = {as_color(graph.vector(shader, color, Vec3(0.8))),
+                               as_color(graph.vector(shader, {"op", "opacity"}, Vec3(1))).g};
+        material.metallic = std::clamp(graph.number(shader, {"m", "metalness"}, 0), 0.0, 1.0);
+        material.roughness =
+            std::clamp(graph.number(shader, {"sr", "specularRoughness"}, 0.4), 0.0, 1.0);
+    } else {
+        const double diffuse = graph.number(shader, {"dc", "diffuse"}, 0.8);
+        material.base_color = {
+            as_color(graph.vector(shader, color, Vec3(0.5)) * diffuse),
+            1 - as_color(graph.vector(shader, {"it", "transparency"}, Vec3(0))).g};
+        material.emissive = as_color(graph.vector(shader, {"ic", "incandescence"}, Vec3(0)));
+    }
 }
 
 }  // namespace
@@ -69,30 +98,15 @@ Index MaterialReader::material_of(const SceneNode& shading_group) {
     const Wire* wire = graph_.input_of(shading_group, {{"ss", "surfaceShader"}});
     if (wire == nullptr) return no_index;
     const SceneNode& shader = *wire->other;
-    const auto [known, is_new] =
-        materials_.try_emplace(&shader, static_cast<Index>(character_.materials.size()));
-    if (!is_new) return known->second;
+    if (const auto known = materials_.find(&shader); known != materials_.end())
+        return known->second;
 
     Material material{shader.name};
-    const bool is_physical = shader.type.ends_with("Surface");
-    const Name color =
-        is_physical ? Name{shader.type == "aiStandardSurface" ? "base_color" : "bc", "baseColor"}
-                    : Name{"c", "color"};
-    if (is_physical) {
-        material.base_color = {as_color(graph_.vector(shader, color, Vec3(0.8))),
-                               as_color(graph_.vector(shader, {"op", "opacity"}, Vec3(1))).g};
-        material.metallic = std::clamp(graph_.number(shader, {"m", "metalness"}, 0), 0.0, 1.0);
-        material.roughness =
-            std::clamp(graph_.number(shader, {"sr", "specularRoughness"}, 0.4), 0.0, 1.0);
-    } else {
-        const double diffuse = graph_.number(shader, {"dc", "diffuse"}, 0.8);
-        material.base_color = {
-            as_color(graph_.vector(shader, color, Vec3(0.5)) * diffuse),
-            1 - as_color(graph_.vector(shader, {"it", "transparency"}, Vec3(0))).g};
-        material.emissive = as_color(graph_.vector(shader, {"ic", "incandescence"}, Vec3(0)));
-    }
+    // A plug-in's shader may use the same names for other kinds of value.
+    read_or_leave_out(graph_, "the shader " + in_quotes(shader.name),
+                      [&] { read_factors(graph_, shader, material); });
     if (material.base_color.a < 1) material.alpha_mode = AlphaMode::blend;
-    if (add_texture(shader, color, TextureRole::base_color, material))
+    if (add_texture(shader, color_of(shader), TextureRole::base_color, material))
         material.base_color = {1, 1, 1, material.base_color.a};
 
     const auto is_texture = [](const Wire& input) {
@@ -102,8 +116,10 @@ Index MaterialReader::material_of(const SceneNode& shading_group) {
         static_cast<std::size_t>(std::ranges::count_if(shader.inputs, is_texture));
     graph_.input().report().note("skipped-texture", "skipped textures other than the base colour's",
                                  connected - std::min(connected, material.textures.size()));
+    const auto index = static_cast<Index>(character_.materials.size());
     character_.materials.push_back(std::move(material));
-    return known->second;
+    materials_.emplace(&shader, index);
+    return index;
 }
 
 /// Whether it added one whose image was found.

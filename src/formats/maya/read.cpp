@@ -7,6 +7,7 @@
 #include "formats/maya/hierarchy.hpp"
 #include "formats/maya/history.hpp"
 #include "formats/maya/in_place.hpp"
+#include "formats/maya/lenient.hpp"
 #include "formats/maya/materials.hpp"
 #include "formats/maya/maya.hpp"
 #include "formats/maya/network.hpp"
@@ -101,7 +102,8 @@ private:
 
         Mesh& mesh = character_.meshes.emplace_back(to_mesh(std::move(evaluated.polygons)));
         mesh.name = shape.name;
-        materials_.assign(shape, evaluated.group_parts, mesh);
+        read_or_leave_out(graph_, "the materials of " + in_quotes(shape.name),
+                          [&] { materials_.assign(shape, evaluated.group_parts, mesh); });
         for (Target& target : evaluated.targets) add_morph(std::move(target), index);
         if (evaluated.skin != nullptr) add_skin(*evaluated.skin, index);
         place(shape, index, is_visible);

@@ -148,6 +148,12 @@ private:
     template <class Value>
     void read_indices(Words& words, Layer<Value>& layer, std::string_view what) {
         const std::int64_t count = words.integer();
+        if (count == 0 || layer.values.empty()) {
+            for (std::int64_t left = count; left > 0; --left) words.integer();
+            graph_.input().report().warn(
+                "empty-set", "left out UV or colour sets that have no values", count == 0 ? 0 : 1);
+            return;
+        }
         if (!is_in_hole_ && std::cmp_not_equal(count, face_.size()))
             throw words.damaged_here(fmt::format("a face has not one {} for each corner", what));
         const std::size_t corners = polygons_.edge_of_corner.size();
