@@ -273,6 +273,16 @@ TEST_F(Maya, KeepsTheMeshWhenAShaderOrASetOrATargetIsNotAsExpected) {
     EXPECT_EQ(report.count("unreadable-part"), 2U);
 }
 
+TEST_F(Maya, ReadsAnRgbSetStoredWithOrWithoutAlpha) {
+    for (const std::string colors : {"1 0 0 0 1 0", "1 0 0 1 0 1 0 1"}) {
+        const Mesh mesh = scene(tent(0) + R"(setAttr ".fc[2]" f 3 0 1 2 mc 0 3 0 0 1;
+            setAttr ".clst[0].rprt" 3; setAttr ".clst[0].clsp[0:1]" )" +
+                                colors + ";")
+                              .meshes.at(0);
+        EXPECT_EQ(mesh.color_sets.at(0).colors.back(), Vec4f(0, 1, 0, 1));
+    }
+}
+
 TEST_F(Maya, PassesOverScriptsAndTextThatLooksLikeStatements) {
     // The last string is in Shift JIS, and its second byte is a backslash.
     const Character character =

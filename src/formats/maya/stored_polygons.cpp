@@ -57,23 +57,31 @@ std::map<std::int64_t, Layer<Value>> read_layers(const Graph& graph, const Scene
     return layers;
 }
 
-/// A colour set holds RGBA, or as its representation says: 3 for RGB and 1 for alpha alone.
+std::size_t count_numbers(Words words) {
+    std::size_t count = 0;
+    for (; !words.empty(); words.word()) {
+        // The end of `-nan(ind)` is no number of its own.
+        if (!words.rest().starts_with("ind)")) ++count;
+    }
+    return count;
+}
+
+/// A colour is RGBA, RGB or alpha alone. The count of numbers says which, since it is not known
+/// whether a set's representation changes what is stored.
 std::map<std::int64_t, Layer<Vec4f>> read_color_sets(const Graph& graph, const SceneNode& node) {
     constexpr Name list{"clst", "colorSet"};
     std::map<std::int64_t, Layer<Vec4f>> layers;
-    std::map<std::int64_t, double> widths;
     graph.for_settings(node, list, [&](Setting& setting) {
         const std::int64_t number = setting.plug[0].first;
         if (setting.values.empty()) return;
         if (setting.plug.is({list, {"clsn", "colorName"}}))
             layers[number].name = to_utf8(setting.values.string());
-        if (setting.plug.is({list, {"rprt", "representation"}}))
-            widths[number] = setting.values.number();
         if (!setting.plug.is({list, {"clsp", "colorSetPoints"}})) return;
+        const std::size_t width = count_numbers(setting.values) / setting.plug.back().count();
         read_elements(graph, setting, layers[number].values, [&](Words& words) {
-            if (widths[number] == 1) return Vec4f(1, 1, 1, number_or_zero(graph, words));
-            return widths[number] == 3 ? Vec4f(read_vector<Vec3f>(graph, words), 1)
-                                       : read_vector<Vec4f>(graph, words);
+            if (width == 1) return Vec4f(1, 1, 1, number_or_zero(graph, words));
+            return width == 3 ? Vec4f(read_vector<Vec3f>(graph, words), 1)
+                              : read_vector<Vec4f>(graph, words);
         });
     });
     return layers;
