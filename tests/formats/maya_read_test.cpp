@@ -283,6 +283,25 @@ TEST_F(Maya, ReadsAnRgbSetStoredWithOrWithoutAlpha) {
     }
 }
 
+TEST_F(Maya, LeavesOutTweaksThatNumberThePointsOfANodeThatWasPassedOver) {
+    for (const std::string type : {"polyMergeVert", "polyMapCut"}) {
+        const Mesh mesh =
+            read("skin.ma", skinned_plane(packed) + "createNode " + type + R"( -n "after";
+            createNode polyTweak -n "moved"; setAttr ".tk[0]" -type "float3" 0 100 0;
+            connectAttr "skin.og[0]" "after.ip"; connectAttr "after.out" "moved.ip";
+            connectAttr "moved.out" "planeShape.i";)")
+                .meshes.at(0);
+        EXPECT_NEAR(mesh.points[0].y, type == "polyMapCut" ? 1 : 0, 1e-9);
+    }
+}
+
+TEST_F(Maya, KeepsTheWeightsOfAMeshThatStoresNoPoints) {
+    const Character character =
+        read("skin.ma", skinned_plane(packed) + R"(disconnectAttr "made.out" "source.i";)");
+    EXPECT_EQ(character.meshes.at(0).skin->weights.size(), 4U);
+    EXPECT_EQ(report.count("weights-only"), 1U);
+}
+
 TEST_F(Maya, PassesOverScriptsAndTextThatLooksLikeStatements) {
     // The last string is in Shift JIS, and its second byte is a backslash.
     const Character character =

@@ -66,6 +66,15 @@ void add_offsets(const Graph& graph, Setting& setting, std::size_t step, double 
     }
 }
 
+/// Whether a polygon node leaves the points their numbers, as those for UVs and colours do.
+bool keeps_points(std::string_view type) {
+    constexpr std::array<std::string_view, 11> signs{
+        "UV",   "Map",  "Proj",        "Color",  "Normal",   "Triangulate",
+        "Quad", "Move", "CloseBorder", "Crease", "BlindData"};
+    return std::ranges::any_of(signs,
+                               [&](std::string_view sign) { return type.find(sign) != type.npos; });
+}
+
 class Evaluator {
 public:
     Evaluator(const Graph& graph, std::size_t depth) : graph_(graph), depth_(depth) {}
@@ -88,7 +97,10 @@ public:
 private:
     void pass_mesh(const SceneNode& node) {
         if (result_.first_mesh == nullptr) result_.first_mesh = &node;
-        if (result_.polygons.points.empty()) result_.polygons = read_stored_polygons(graph_, node);
+        if (result_.polygons.points.empty()) {
+            result_.polygons = read_stored_polygons(graph_, node);
+            if (!result_.polygons.points.empty()) has_true_point_numbers_ = true;
+        }
         // With a tweak node, the shape's own offsets are stale.
         if (graph_.input_of(node, {{"twl", "tweakLocation"}}) == nullptr) {
             add_to_points(node, {"pt", "pnts"}, graph_.units(node).centimetres);
@@ -96,6 +108,7 @@ private:
     }
 
     void add_to_points(const SceneNode& node, const Name& offsets, double unit) {
+        if (!has_true_point_numbers_) return;
         graph_.for_settings(node, offsets, [&](Setting& setting) {
             add_offsets(graph_, setting, 0, unit, result_.polygons.points);
         });
@@ -107,7 +120,8 @@ private:
             result_.group_parts.push_back(&node);
         } else if (node.type == "tweak") {
             graph_.for_settings(node, {"vl", "vlist"}, [&](Setting& setting) {
-                if (setting.plug.size() > 1 && setting.plug[0].first == stage.geometry)
+                if (has_true_point_numbers_ && setting.plug.size() > 1 &&
+                    setting.plug[0].first == stage.geometry)
                     add_offsets(graph_, setting, 1, 1, result_.polygons.points);
             });
         } else if (node.type == "polyTweak") {
@@ -118,7 +132,7 @@ private:
             std::optional<Words> words = graph_.values(node, {"txf", "transform"});
             const Mat4 matrix = words ? read_matrix(*words) : Mat4(1.0);
             for (Vec3& point : result_.polygons.points) point = transform_point(matrix, point);
-        } else if (node.type == "blendShape") {
+        } else if (node.type == "blendShape" && has_true_point_numbers_) {
             std::ranges::move(read_targets(graph_, stage, result_.polygons.points, depth_),
                               std::back_inserter(result_.targets));
         } else if (node.type == "skinCluster" && result_.skin == nullptr) {
@@ -145,6 +159,8 @@ private:
             graph_.input_of(node, {{"ip", "input"}, {"ig", "inputGeometry"}}) != nullptr;
         const bool is_shading =
             node.type == "polySoftEdge" || node.type.starts_with("polyNormalPer");
+        if (!is_deformer && !is_shading && !keeps_points(node.type))
+            has_true_point_numbers_ = false;
         if (!is_deformer && !is_shading) has_true_uv_numbers_ = false;
         if (!is_deformer && !is_shading && result_.skin == nullptr) result_.is_sure = false;
         graph_.input().report().warn(
@@ -160,6 +176,8 @@ private:
     const Graph& graph_;
     std::size_t depth_;
     Evaluated result_;
+    /// Whether the numbers that later nodes use still mean the components here.
+    bool has_true_point_numbers_ = true;
     bool has_true_uv_numbers_ = true;
 };
 

@@ -86,7 +86,8 @@ private:
     void add_mesh(const SceneNode& shape, Evaluated evaluated, bool is_visible) {
         const auto index = static_cast<Index>(character_.meshes.size());
         // If history that was passed over has changed the points, only their count is known.
-        const std::size_t count = evaluated.skin != nullptr && !evaluated.is_sure
+        const bool is_known = evaluated.is_sure && !evaluated.polygons.points.empty();
+        const std::size_t count = evaluated.skin != nullptr && !is_known
                                       ? count_weighted_points(graph_, *evaluated.skin)
                                       : 0;
         if (count != 0 && count != evaluated.polygons.points.size()) {
