@@ -302,6 +302,18 @@ TEST_F(Maya, KeepsTheWeightsOfAMeshThatStoresNoPoints) {
     EXPECT_EQ(report.count("weights-only"), 1U);
 }
 
+TEST_F(Maya, AppliesEditsThatBreakAConnectionOrSetKeysAgain) {
+    put("arm.ma",
+        header +
+            R"(createNode joint -n "a"; createNode animCurveTL -n "c"; setAttr ".ktv[0:1]" 0 3 9 3;
+        connectAttr "c.o" "a.tx"; connectAttr "c.o" "a.ty";)");
+    const Character character = scene(R"(file -r -ns "arm" -rfn "armRN" "arm.ma{1}";
+        createNode reference -n "armRN"; setAttr ".ed" -type "dataReferenceEdits" "armRN" "armRN" 2
+            2 "arm:c" "ktv[0:1]" " -s 2 0 5 9 5"
+            3 "arm:c.output" "|arm:a.translateX" "";)");
+    EXPECT_TRUE(near(character.nodes[node_named(character, "arm:a")].local.translation, {0, 5, 0}));
+}
+
 TEST_F(Maya, PassesOverScriptsAndTextThatLooksLikeStatements) {
     // The last string is in Shift JIS, and its second byte is a backslash.
     const Character character =

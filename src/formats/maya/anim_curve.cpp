@@ -47,16 +47,17 @@ std::vector<CurveKey> read_keys(const Graph& graph, const SceneNode& node) {
 
     std::vector<CurveKey> keys;
     graph.for_settings(node, {"ktv", "keyTimeValue"}, [&](Setting& setting) {
-        while (!setting.values.empty()) {
+        // The edits of a reference set keys again.
+        for (std::size_t index = std::min<std::size_t>(setting.plug[0].first, keys.size());
+             !setting.values.empty(); ++index) {
             graph.input().budget().spend(1, sizeof(CurveKey), "the animation curves");
-            const Words at_key = setting.values;
-            keys.push_back(
-                {setting.values.number() * input_unit, setting.values.number() * value_unit});
-            if (keys.size() > 1 && keys.back().time < keys[keys.size() - 2].time) {
-                throw at_key.damaged_here("the keys are not in order of time");
-            }
+            if (index == keys.size()) keys.emplace_back();
+            keys[index] = {setting.values.number() * input_unit,
+                           setting.values.number() * value_unit};
         }
     });
+    if (!std::ranges::is_sorted(keys, {}, &CurveKey::time))
+        throw node.damaged("the keys are not in order of time");
     return keys;
 }
 

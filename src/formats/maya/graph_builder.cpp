@@ -45,6 +45,31 @@ std::optional<double> frame_rate_of(std::string_view name) {
                            {{"hour"}, 1.0 / 3600}});
 }
 
+/// Whether the letters of `brief` come in `full` in their order, as those of `tx` in `translateX`.
+bool abbreviates(std::string_view brief, std::string_view full) {
+    const std::string letters = lower_case(full);
+    std::size_t next = 0;
+    for (const char letter : lower_case(brief)) {
+        next = letters.find(letter, next);
+        if (next++ == std::string::npos) return false;
+    }
+    return !brief.empty() && brief[0] == full[0];
+}
+
+/// A file connects plugs by their brief names. The edits of a reference give the full names, with
+/// a vector's before that of its axis.
+bool is_same_plug(std::string_view connected, std::string_view named) {
+    const Plug brief(connected);
+    const Plug full(named);
+    if (brief.size() > full.size()) return false;
+    for (std::size_t step = 0; step < brief.size(); ++step) {
+        const Plug::Step& other = full[full.size() - brief.size() + step];
+        if (brief[step].first != other.first || !abbreviates(brief[step].name, other.name))
+            return false;
+    }
+    return true;
+}
+
 /// Maya ends each file with a comment, so a file cut between two statements can be told.
 void require_ending(const Source& source) {
     const std::string_view text = trim(source.text());
@@ -228,11 +253,14 @@ void GraphBuilder::disconnect(std::string_view from, std::string_view to) {
     const End source = end_of(from);
     const End receiver = end_of(to);
     graph_.spend(source.node->outputs.size() + receiver.node->inputs.size());
+    const auto is_it = [&](std::string_view start, std::string_view end) {
+        return is_same_plug(start, source.plug) && is_same_plug(end, receiver.plug);
+    };
     std::erase_if(source.node->outputs, [&](const Wire& wire) {
-        return wire.other == receiver.node && wire.other_plug == receiver.plug;
+        return wire.other == receiver.node && is_it(wire.own_plug, wire.other_plug);
     });
     std::erase_if(receiver.node->inputs, [&](const Wire& wire) {
-        return wire.other == source.node && wire.own_plug == receiver.plug;
+        return wire.other == source.node && is_it(wire.other_plug, wire.own_plug);
     });
 }
 

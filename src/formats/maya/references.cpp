@@ -27,6 +27,8 @@ void GraphBuilder::reference(Words words) {
         if (Name{"-rpr", "-renamingPrefix"} == flag) prefix = words.string() + "_";
     }
     if (!is_reference) return;
+    // A further copy of one file may have its number after the path, as in `rig.ma{2}`.
+    if (path.ends_with('}')) path.resize(std::min(path.size(), path.rfind('{')));
 
     Input& input = graph_.input_;
     const std::optional<std::filesystem::path> found = input.find_linked(path);
