@@ -314,6 +314,26 @@ TEST_F(Maya, AppliesEditsThatBreakAConnectionOrSetKeysAgain) {
     EXPECT_TRUE(near(character.nodes[node_named(character, "arm:a")].local.translation, {0, 5, 0}));
 }
 
+TEST_F(Maya, TakesABindMatrixThatIsConnectedAndNotStoredFromItsSource) {
+    const std::string moved =
+        skinned_plane(packed) +
+        R"(setAttr "a.ty" 5; createNode transform -n "base"; setAttr ".ty" 4;)";
+    EXPECT_TRUE(
+        near(posed_points(read("a.ma", moved + R"(connectAttr "base.wim" "skin.pm[2]";)"))[0],
+             {-1, 1, 1}));
+    EXPECT_TRUE(
+        near(posed_points(read("b.ma", moved + R"(connectAttr "other.o" "skin.pm[2]";)"))[0],
+             {-1, 0, 1}));
+}
+
+TEST_F(Maya, StandsAnInfluenceThatIsAMatrixNodeInItsBindPose) {
+    const Character character = read(
+        "a.ma", skinned_plane(packed) +
+                    R"(createNode multMatrix -n "local"; connectAttr "local.o" "skin.ma[7]";)");
+    EXPECT_TRUE(near(posed_points(character)[2], {-1, 0, -1}));
+    EXPECT_TRUE(contains(messages(), "\"local\"; bake"));
+}
+
 TEST_F(Maya, PassesOverScriptsAndTextThatLooksLikeStatements) {
     // The last string is in Shift JIS, and its second byte is a backslash.
     const Character character =

@@ -50,7 +50,6 @@ private:
     struct Above {
         const SceneNode* source = nullptr;
         Placement placement;
-        Mat4 world{1.0};
         bool has_own_scale = false;  ///< Its scale in the character is its `scale` in Maya.
         std::size_t depth = 0;
     };
@@ -94,15 +93,18 @@ private:
         Motion motion(graph_, source);
         std::optional<Words> stored_offset = graph_.values(source, offset_parent_matrix);
         const Mat4 offset = stored_offset ? read_matrix(*stored_offset) : Mat4(1.0);
-        const bool has_driven_offset = graph_.input_of(source, {offset_parent_matrix}) != nullptr;
-        if ((motion.is_driven() || has_driven_offset) &&
+        // An influence may be a node that computes a matrix, such as `multMatrix` or `uvPin`.
+        const bool has_driven_matrix = graph_.input_of(source, {offset_parent_matrix}) != nullptr ||
+                                       source.type.ends_with("Matrix") ||
+                                       source.type.ends_with("Pin");
+        if ((motion.is_driven() || has_driven_matrix) &&
             (node.kind == NodeKind::bone || binds_.contains(&source))) {
             driven_.insert(source.name);
-        } else if (motion.is_driven() || has_driven_offset) {
+        } else if (motion.is_driven() || has_driven_matrix) {
             ++driven_transforms_;
         }
 
-        const bool is_unplaced = motion.is_unplaced() || has_driven_offset || source.type.empty();
+        const bool is_unplaced = motion.is_unplaced() || has_driven_matrix || source.type.empty();
         const std::optional<Mat4> bind = is_unplaced ? bind_of(source) : std::nullopt;
         const bool undoes_parent = motion.compensated() != nullptr &&
                                    motion.compensated() == above.source && above.has_own_scale;
@@ -118,7 +120,7 @@ private:
         } else {
             own.placement.node = add_general(std::move(node), motion, offset);
         }
-        own.world = above.world * local;
+        own.placement.world = above.placement.world * local;
         hierarchy_.inheritance.resize(character_.nodes.size(), Inheritance::full);
         if (own.has_own_scale && undoes_parent)
             hierarchy_.inheritance.back() = Inheritance::compensated;
@@ -127,14 +129,16 @@ private:
 
     /// A skin's matrix is trusted before the joint's own record, which is often stale.
     [[nodiscard]] std::optional<Mat4> bind_of(const SceneNode& node) const {
-        if (const auto found = binds_.find(&node); found != binds_.end()) return found->second;
+        if (const auto found = binds_.find(&node); found != binds_.end() && found->second)
+            return found->second;
         std::optional<Words> recorded = graph_.values(node, {"bps", "bindPose"});
         return recorded ? std::optional(read_matrix(*recorded)) : std::nullopt;
     }
 
     [[nodiscard]] Mat4 parent_when_bound(const Above& above) const {
         const auto found = binds_.find(above.source);
-        const Mat4& world = found == binds_.end() ? above.world : found->second;
+        const Mat4 world = found == binds_.end() ? above.placement.world
+                                                 : found->second.value_or(above.placement.world);
         return is_singular(world) ? Mat4(1.0) : world;
     }
 

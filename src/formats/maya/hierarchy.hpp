@@ -19,6 +19,7 @@ struct Clock {
 struct Placement {
     Index node = no_index;
     bool is_visible = true;
+    Mat4 world{1.0};  ///< In the stored pose.
 };
 
 struct Hierarchy {
@@ -26,8 +27,8 @@ struct Hierarchy {
     std::vector<Inheritance> inheritance;  ///< For each node of the character.
 };
 
-/// For each influence of a skin, its world matrix when it was bound.
-using BindPoses = std::map<const SceneNode*, Mat4>;
+/// For each influence of a skin, its world matrix when it was bound, if the file has that.
+using BindPoses = std::map<const SceneNode*, std::optional<Mat4>>;
 
 /// Adds the transforms and joints to `character`, in centimetres, with their tracks in its first
 /// clip. A joint whose pose the file leaves to a constraint stands in its bind pose.

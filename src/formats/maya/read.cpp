@@ -22,13 +22,18 @@
 namespace sinew::maya {
 namespace {
 
+Mat4 inverse_or_identity(const Mat4& matrix) {
+    return is_singular(matrix) ? Mat4(1.0) : glm::inverse(matrix);
+}
+
 BindPoses read_bind_poses(const Graph& graph) {
     BindPoses binds;
     for (const SceneNode& node : graph.nodes()) {
         if (node.type != "skinCluster") continue;
         for (const auto& [number, influence] : read_influences(graph, node)) {
             const Mat4& matrix = influence.bind_pre_matrix;
-            binds.emplace(influence.node, is_singular(matrix) ? Mat4(1.0) : glm::inverse(matrix));
+            std::optional<Mat4>& bind = binds[influence.node];
+            if (!bind && influence.bind_input == nullptr) bind = inverse_or_identity(matrix);
         }
     }
     return binds;
@@ -140,12 +145,27 @@ private:
         add_mesh(shape, std::move(evaluated), false);
     }
 
+    /// Rigs feed a bind matrix with the inverse of a transform's world matrix, or of its parent's.
+    /// Anything else is taken to leave the mesh at rest in the stored pose.
+    [[nodiscard]] Mat4 driven_bind(const Wire& wire, const Placement& influence) const {
+        const Plug plug(wire.other_plug);
+        const SceneNode* source = plug.is({{"wim", "worldInverseMatrix"}}) ? wire.other : nullptr;
+        if (plug.is({{"pim", "parentInverseMatrix"}}) && !wire.other->parents.empty())
+            source = wire.other->parents[0];
+        const auto found = hierarchy_.placements.find(source);
+        return inverse_or_identity(found == hierarchy_.placements.end() ? influence.world
+                                                                        : found->second.world);
+    }
+
     void add_skin(const SceneNode& cluster, Index mesh) {
         clusters_read_.insert(&cluster);
         Skin skin = read_skin_cluster(graph_, cluster, character_.meshes[mesh].points.size());
         auto joint = skin.joints.begin();
         for (const auto& [number, influence] : read_influences(graph_, cluster)) {
-            (joint++)->node = hierarchy_.placements.lower_bound(influence.node)->second.node;
+            const Placement& own = hierarchy_.placements.lower_bound(influence.node)->second;
+            if (influence.bind_input != nullptr)
+                joint->inverse_bind = driven_bind(*influence.bind_input, own) * joint->inverse_bind;
+            (joint++)->node = own.node;
             if (!influence.node->type.empty()) continue;
             graph_.input().report().warn(
                 "missing-joint", "influences that are not in the file stand in their bind pose");

@@ -152,19 +152,23 @@ std::map<std::uint32_t, ClusterInfluence> read_influences(const Graph& graph,
     for (const Wire& wire : cluster.inputs) {
         const Plug plug(wire.own_plug);
         if (plug.is({{"ma", "matrix"}})) influences[plug[0].first].node = wire.other;
-        if (plug.is({bind_pre_matrix})) {
-            graph.input().report().warn("driven-bind",
-                                        fmt::format("the bind matrices of {} are driven by other "
-                                                    "nodes; their stored values are used",
-                                                    in_quotes(cluster.name)));
-        }
+    }
+    for (const Wire& wire : cluster.inputs) {
+        const Plug plug(wire.own_plug);
+        if (!plug.is({bind_pre_matrix}) || !influences.contains(plug[0].first)) continue;
+        influences[plug[0].first].bind_input = &wire;
+        graph.input().report().warn(
+            "driven-bind",
+            fmt::format(
+                "the bind matrices of {} are driven by other nodes, and are fixed as they stand",
+                in_quotes(cluster.name)));
     }
     graph.for_settings(cluster, bind_pre_matrix, [&](Setting& setting) {
         for (std::uint32_t number = setting.plug[0].first; !setting.values.empty(); ++number) {
             // A removed influence leaves its matrix behind, whatever that holds.
             if (number == setting.plug[0].last && !influences.contains(number)) return;
             const Mat4 matrix = read_matrix(setting.values);
-            if (influences.contains(number)) influences[number].bind_pre_matrix = matrix;
+            if (influences.contains(number)) influences[number] = {influences[number].node, matrix};
         }
     });
     return influences;

@@ -12,6 +12,8 @@ inline constexpr Name weight_list{"wl", "weightList"};
 struct ClusterInfluence {
     const SceneNode* node = nullptr;
     Mat4 bind_pre_matrix{1.0};  ///< The inverse of its world matrix when it was bound.
+    /// What feeds that matrix, if the file stores none.
+    const Wire* bind_input = nullptr;
 };
 
 /// By the influence numbers, which have gaps.
