@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "check/diff_measure.hpp"
 #include "check/probes.hpp"
@@ -86,6 +87,18 @@ Match match_at_rest(const Subject& first, const Subject& second, const Trial& st
     return match_spots(sightings, by_number);
 }
 
+/// Of the first's nodes, those that carry weight in either. Weight that has gone to an unused
+/// child shows only when that child bends.
+std::set<Index> nodes_to_bend(const Character& first, const Character& second,
+                              std::span<const Index> counterparts) {
+    const std::vector<Index> own = weighted_nodes(first);
+    std::set<Index> nodes(own.begin(), own.end());
+    if (nodes.empty()) return nodes;
+    for (const Index node : weighted_nodes(second)) nodes.insert(counterparts[node]);
+    nodes.erase(no_index);
+    return nodes;
+}
+
 Diff::Worst describe_worst(const Subject& first, Index spot, const Trial& trial) {
     const std::vector<Node>& nodes = first.character().nodes;
     Diff::Worst worst{first.mesh_of(spot).name, first.spots()[spot].point,
@@ -117,13 +130,15 @@ Diff diff(const Character& first, const Character& second, const DiffOptions& op
                       : recognise_space(sight(ours, theirs, trials[trials.size() / 3]), by_number,
                                         options.tolerance, result.differences);
     const Match match = match_at_rest(ours, theirs, start, space.value_or(Mat3(1.0)), by_number);
-    const Stager stager(first, second, match_nodes(ours, theirs, match));
+    const std::vector<Index> counterparts = match_nodes(ours, theirs, match);
+    const Stager stager(first, second, counterparts);
     const Explainer both{ours, theirs, match, stager, options.tolerance};
 
     const bool has_motion = std::ranges::any_of(
         pairs, [](const ClipPair& pair) { return moves(*pair.first) || moves(*pair.second); });
     if (!has_motion && !weighted_nodes(second).empty()) {
-        for (const Index node : weighted_nodes(first)) trials.push_back({start.clips, 0, node});
+        for (const Index node : nodes_to_bend(first, second, counterparts))
+            trials.push_back({start.clips, 0, node});
     }
     result.points = ours.spots().size();
     result.poses = trials.size();

@@ -105,6 +105,19 @@ TEST(Diff, LetsDistancesWithinTheToleranceGo) {
     EXPECT_FALSE(against_arm(nudge, {0.0005}).is_same());
 }
 
+TEST(Diff, BendsAJointThatCarriesWeightOnlyInTheSecond) {
+    Character second = bending_arm();
+    second.clips.clear();
+    Character first = second;
+    Rows<Influence> on_the_root;
+    for (std::size_t point = 0; point < first.meshes[0].points.size(); ++point)
+        on_the_root.push_back({Influence{0, 1}});
+    first.meshes[0].skin->weights = on_the_root;
+    const Diff found = diff(first, second);
+    EXPECT_EQ(kinds(found), Kinds{"weights"});
+    EXPECT_EQ(found.worst.bent_joint, "elbow");
+}
+
 TEST(Diff, BendsEachJointOfASkinWithNoClipsEvenIfItIsRenamed) {
     Character first = bending_arm();
     first.clips.clear();
