@@ -33,6 +33,17 @@ Character read_back(const Character& source, const FileSet& files, const fs::pat
     return reweighted;
 }
 
+/// Whether the clip plays a morph that moves the point.
+bool is_morphed(const Character& character, const Clip& clip, const Diff::Worst& place) {
+    return std::ranges::any_of(clip.morph_tracks, [&](const MorphTrack& track) {
+        const Mesh& mesh = character.meshes[track.mesh];
+        return mesh.name == place.mesh &&
+               std::ranges::any_of(mesh.morphs[track.morph].shapes, [&](const MorphShape& shape) {
+                   return std::ranges::binary_search(shape.points, place.point);
+               });
+    });
+}
+
 std::string find_cause(const Diff& found, const Character& source, const Character& back,
                        const Report& report) {
     const auto has = [&](std::string_view kind) {
@@ -51,7 +62,7 @@ std::string find_cause(const Diff& found, const Character& source, const Charact
                                          rate < clip->rate ? "a lower" : "another", rate,
                                          clip->rate));
         }
-        if (!clip->morph_tracks.empty() && report.count("morphs-left-out") > 0)
+        if (is_morphed(source, *clip, found.worst) && report.count("morphs-left-out") > 0)
             causes.emplace_back("morphs left out");
     }
     // Rounding is always there, so it is named only where nothing but weights differs.
