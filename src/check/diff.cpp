@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "check/diff_measure.hpp"
 #include "check/probes.hpp"
 #include "edit/match_nodes.hpp"
 #include "model/math.hpp"
+#include "model/messages.hpp"
 #include "sinew/model/error.hpp"
 #include "weights/names.hpp"
 
@@ -40,6 +42,43 @@ Character with_markers(const Character& character, std::span<const Index> marked
     return skeleton;
 }
 
+std::vector<const Mesh*> skins_without_faces(const Character& character) {
+    std::vector<const Mesh*> meshes;
+    for (const Mesh& mesh : character.meshes) {
+        if (mesh.skin && mesh.faces.empty()) meshes.push_back(&mesh);
+    }
+    return meshes;
+}
+
+/// A mesh whose shape could not be read has no surface to measure, but it has weights. They are
+/// compared by point number and joint name.
+void compare_bare_weights(const Character& first, const Character& second,
+                          std::vector<Difference>& differences) {
+    const std::vector<const Mesh*> ours = skins_without_faces(first);
+    const std::vector<const Mesh*> theirs = skins_without_faces(second);
+    for (std::size_t mesh = 0; mesh < std::min(ours.size(), theirs.size()); ++mesh) {
+        std::size_t count = 0;
+        for (std::size_t point = 0;
+             point < std::max(ours[mesh]->points.size(), theirs[mesh]->points.size()); ++point) {
+            std::map<std::string_view, double> balance;
+            const auto add = [&](const Character& character, const Skin& skin, double sign) {
+                if (point >= skin.weights.size()) return;
+                for (const auto& [joint, weight] : skin.weights[point])
+                    balance[character.nodes[skin.joints[joint].node].name] += sign * weight;
+            };
+            add(first, *ours[mesh]->skin, 1);
+            add(second, *theirs[mesh]->skin, -1);
+            if (std::ranges::any_of(
+                    balance, [](const auto& entry) { return std::abs(entry.second) > 1e-3; }))
+                ++count;
+        }
+        if (count == 0) continue;
+        differences.push_back({"weights", std::to_string(count) + " points of " +
+                                              in_quotes(ours[mesh]->name) +
+                                              ", which has no faces, have other weights"});
+    }
+}
+
 Diff diff_skeletons(const Character& first, const Character& second, const DiffOptions& options) {
     const NodeNames finder(second.nodes);
     std::vector<Index> ours;
@@ -68,6 +107,7 @@ Diff diff_skeletons(const Character& first, const Character& second, const DiffO
     if (lacking > 0)
         result.differences.push_back(
             {"motion", "the second lacks " + std::to_string(lacking) + " of the first's bones"});
+    compare_bare_weights(first, second, result.differences);
     return result;
 }
 
@@ -168,6 +208,7 @@ Diff diff(const Character& first, const Character& second, const DiffOptions& op
             result.differences.push_back({"weights", "only one of them has a skin"});
         }
     }
+    compare_bare_weights(first, second, result.differences);
     result.differences.insert(result.differences.end(), missing_clips.begin(), missing_clips.end());
     return result;
 }

@@ -118,6 +118,17 @@ TEST(Diff, BendsAJointThatCarriesWeightOnlyInTheSecond) {
     EXPECT_EQ(found.worst.bent_joint, "elbow");
 }
 
+TEST(Diff, ComparesTheWeightsOfAMeshWithNoFaces) {
+    Character first = bending_arm();
+    Mesh bare{"bare", first.meshes[0].points};
+    bare.skin = first.meshes[0].skin;
+    first.meshes[0] = bare;
+    Character second = first;
+    EXPECT_TRUE(diff(first, second).is_same());
+    second.meshes[0].skin->weights[4][0].weight += 0.5;
+    EXPECT_EQ(kinds(diff(first, second)), Kinds{"weights"});
+}
+
 TEST(Diff, BendsEachJointOfASkinWithNoClipsEvenIfItIsRenamed) {
     Character first = bending_arm();
     first.clips.clear();
