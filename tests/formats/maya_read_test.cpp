@@ -334,6 +334,13 @@ TEST_F(Maya, StandsAnInfluenceThatIsAMatrixNodeInItsBindPose) {
     EXPECT_TRUE(contains(messages(), "\"local\"; bake"));
 }
 
+TEST_F(Maya, ReadsTheFormsThatScriptsWrite) {
+    const Character character =
+        scene(tent(0) + R"(setAttr ".vt[0].vy" 2; setAttr "tent.tx" -lock on -k off 3;
+        connectAttr -f tent.tx tent.tz;)");
+    EXPECT_TRUE(near(posed_points(character).at(0), {4, 2, 3}));
+}
+
 TEST_F(Maya, PassesOverScriptsAndTextThatLooksLikeStatements) {
     // The last string is in Shift JIS, and its second byte is a backslash.
     const Character character =

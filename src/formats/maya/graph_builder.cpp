@@ -120,7 +120,8 @@ void GraphBuilder::run(std::string_view statement) {
         while (words.flag_follows()) words.word();
         scopes_.back().current = words.empty() ? nullptr : &node_named(words.word());
     } else if (command == "connectAttr" || command == "disconnectAttr") {
-        while (!words.empty() && !words.string_follows()) words.word();
+        while (!words.empty() && Words(words).word().find('.') == std::string_view::npos)
+            words.word();
         const std::string_view from = words.word();
         const std::string_view to = words.word();
         if (from.find('.') == from.npos || to.find('.') == to.npos)

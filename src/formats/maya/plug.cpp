@@ -25,6 +25,19 @@ Plug::Step parse_step(std::string_view text) {
             static_cast<std::uint32_t>(last), true};
 }
 
+/// They may stand before the plug or after it. `-nan` and `-inf` are values.
+void read_flags(Words& words, std::size_t& stated_size) {
+    while (words.flag_follows() && !words.rest().starts_with("-nan") &&
+           !words.rest().starts_with("-inf")) {
+        const std::string_view flag = words.word();
+        if (Name{"-s", "-size"} == flag) {
+            stated_size = words.index_below(INT32_MAX, "array of size");
+        } else if (Name{"-av", "-alteredValue"} != flag && Name{"-c", "-clamp"} != flag) {
+            words.word();
+        }
+    }
+}
+
 }  // namespace
 
 Plug::Plug(std::string_view text) {
@@ -44,21 +57,11 @@ bool Plug::is(std::initializer_list<Name> names) const {
 
 Setting Setting::parse(Words words) {
     std::size_t stated_size = 0;
-    while (words.flag_follows()) {
-        const std::string_view flag = words.word();
-        if (Name{"-s", "-size"} == flag) {
-            stated_size = words.index_below(INT32_MAX, "array of size");
-        } else if (Name{"-av", "-alteredValue"} != flag && Name{"-c", "-clamp"} != flag) {
-            words.word();
-        }
-    }
+    read_flags(words, stated_size);
     const std::string_view path = words.word();
     const std::size_t dot = path.find('.');
     if (dot == std::string_view::npos) throw words.damaged_here("setAttr names no attribute");
-    if (words.rest().starts_with("-typ")) {
-        words.word();
-        words.word();
-    }
+    read_flags(words, stated_size);
     return {path.substr(0, dot), Plug(path.substr(dot + 1)), stated_size, words};
 }
 

@@ -41,6 +41,20 @@ Vector read_vector(const Graph& graph, Words& words) {
     return vector;
 }
 
+/// One coordinate of a vertex, as in `.vt[3].vy` or `.vrts[3].vrty`.
+void read_axis(const Graph& graph, Setting& setting, double unit, std::vector<Vec3>& points) {
+    if (setting.values.empty()) return;
+    const std::string_view name = setting.plug.back().name;
+    const std::size_t axis = name.empty() ? name.npos : std::string_view("xyz").find(name.back());
+    if (axis == name.npos) throw setting.values.damaged_here("a vertex has only x, y and z");
+    const std::size_t point = setting.plug[0].first;
+    if (point >= points.size()) {
+        graph.input().budget().spend(point + 1 - points.size(), sizeof(Vec3), "a mesh");
+        points.resize(point + 1, Vec3(0));
+    }
+    points[point][static_cast<int>(axis)] = setting.values.number() * unit;
+}
+
 /// The layers of one kind, by the numbers that the file gives them.
 template <class Value>
 std::map<std::int64_t, Layer<Value>> read_layers(const Graph& graph, const SceneNode& node,
@@ -224,6 +238,7 @@ Polygons read_stored_polygons(const Graph& graph, const SceneNode& node) {
     Polygons polygons;
     const double unit = graph.units(node).centimetres;
     graph.for_settings(node, {"vt", "vrts"}, [&](Setting& setting) {
+        if (setting.plug.size() > 1) return read_axis(graph, setting, unit, polygons.points);
         read_elements(graph, setting, polygons.points, [&](Words& words) {
             return Vec3{words.number(), words.number(), words.number()} * unit;
         });
