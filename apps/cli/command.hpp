@@ -70,6 +70,8 @@ ExitStatus run_against(const Character& character, const std::string& obj_path,
 Command info_command();
 Command convert_command();
 Command diff_command();
+Command check_command();
+Command fix_command();
 Command pose_command();
 Command render_command();
 

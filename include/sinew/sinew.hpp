@@ -5,6 +5,7 @@
 #include "sinew/formats/files.hpp"
 #include "sinew/geometry/triangles.hpp"
 #include "sinew/pipeline/diagnosis.hpp"
+#include "sinew/pipeline/findings.hpp"
 #include "sinew/pipeline/jobs.hpp"
 #include "sinew/pipeline/pictures.hpp"
 #include "sinew/pose/pose.hpp"

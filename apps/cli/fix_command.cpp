@@ -1,0 +1,63 @@
+#include <cstdio>
+#include <memory>
+
+#include "command.hpp"
+#include "sinew/pipeline/findings.hpp"
+
+namespace sinew::cli {
+namespace {
+
+std::string rules_with(RepairKind repair) {
+    std::string text;
+    for (const RuleInfo& rule : check_rules()) {
+        if (rule.repair == repair) text.append(text.empty() ? "" : ", ").append(rule.id);
+    }
+    return text;
+}
+
+}  // namespace
+
+Command fix_command() {
+    struct Arguments {
+        InputArguments input;
+        std::string output;
+        FixOptions options;
+        bool json = false;
+    };
+    const auto arguments = std::make_shared<Arguments>();
+
+    Command command{"fix", "Repair what `check` finds, and say how far the surface moved",
+                    "Always repaired: " + rules_with(RepairKind::safe) +
+                        "\nWith --rule: " + rules_with(RepairKind::on_request) +
+                        "\n\nExamples:\n"
+                        "  sinew fix hero.fbx -o hero.glb\n"
+                        "  sinew fix hero.fbx --rule scale --rule influences -o hero.glb"};
+    command.options = {
+        {"-o,--output", "FILE", "The file to write, in any format that `convert` writes",
+         &arguments->output, true},
+        {"--rule", "RULE", "Make this repair too; repeat for more", &arguments->options.rules},
+        {"--ignore", "RULE", "Leave out this repair; repeat for more",
+         &arguments->options.check.ignore},
+        {"--max-influences", "N", "Joints that your engine takes on a point (default 4)",
+         &arguments->options.check.max_influences},
+        {"--json", "", "Print the changes as JSON", &arguments->json}};
+    arguments->input.add_to(command);
+    command.run = [arguments](Report& report) {
+        Character character = arguments->input.load(report);
+        const std::vector<Change> changes = fix(character, arguments->options);
+        const auto written = write_character(character, to_path(arguments->output), report);
+        if (arguments->json) {
+            std::fputs(describe_changes_json(changes).c_str(), stdout);
+            return done;
+        }
+        std::fputs(describe_changes(changes).c_str(), stdout);
+        for (const std::filesystem::path& file : written) {
+            const std::u8string name = file.u8string();
+            std::printf("wrote %s\n", printable(std::string(name.begin(), name.end())).c_str());
+        }
+        return done;
+    };
+    return command;
+}
+
+}  // namespace sinew::cli

@@ -1,0 +1,253 @@
+#include "check/patient.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "check/probes.hpp"
+#include "model/math.hpp"
+#include "weights/names.hpp"
+#include "weights/point_cloud.hpp"
+
+namespace sinew::rules {
+namespace {
+
+constexpr std::size_t most_probes = 256;
+constexpr std::size_t most_matrices = 500'000;
+constexpr std::size_t most_posed_points = 4'000'000;
+constexpr Mat4 identity{1.0};
+
+std::size_t stride_for(std::size_t count, std::size_t most) {
+    return std::max<std::size_t>(1, (count + most - 1) / most);
+}
+
+std::vector<Side> sorted_sides(const Mesh& mesh, std::span<const Index> site_of) {
+    std::vector<Side> sides;
+    for (Index face = 0; face < mesh.faces.size(); ++face) {
+        const std::size_t before = sides.size();
+        Index from = mesh.faces[face].back();
+        for (const Index to : mesh.faces[face]) {
+            const bool ascends = site_of[from] < site_of[to];
+            const Index low = ascends ? from : to;
+            const Index high = ascends ? to : from;
+            if (site_of[low] != site_of[high]) {
+                sides.push_back({site_of[low], site_of[high], face, low, high, ascends});
+            }
+            from = to;
+        }
+        // A face that has collapsed to a line joins nothing.
+        if (sides.size() < before + 3) sides.resize(before);
+    }
+    std::stable_sort(sides.begin(), sides.end(), [](const Side& a, const Side& b) {
+        return std::tie(a.low_site, a.high_site) < std::tie(b.low_site, b.high_site);
+    });
+    return sides;
+}
+
+Topology find_topology(const Mesh& mesh) {
+    Topology topology;
+    if (mesh.points.empty()) return topology;
+    topology.site_of.resize(mesh.points.size());
+    const PointCloud cloud(mesh.points);
+    for (const std::vector<Index>& points : cloud.sites()) {
+        const auto site = static_cast<Index>(topology.points.size());
+        for (const Index point : points) topology.site_of[point] = site;
+        topology.points.push_back(points);
+    }
+
+    const std::vector<Side> sides = sorted_sides(mesh, topology.site_of);
+    std::vector<std::vector<Index>> neighbours(topology.points.size());
+    for (std::size_t start = 0, end = 0; start < sides.size(); start = end) {
+        const Side& first = sides[start];
+        while (end < sides.size() && sides[end].low_site == first.low_site &&
+               sides[end].high_site == first.high_site) {
+            ++end;
+        }
+        topology.edges.push_back(std::span(sides).subspan(start, end - start));
+        neighbours[first.low_site].push_back(first.high_site);
+        neighbours[first.high_site].push_back(first.low_site);
+    }
+    for (const std::vector<Index>& sites : neighbours) topology.neighbours.push_back(sites);
+    return topology;
+}
+
+std::vector<Vec3> figure_of(const Patient& patient) {
+    const Character& character = patient.character;
+    const std::vector<Mat4>& world = patient.probes[0].world;
+    const Pose pose = stored_pose(character);
+    std::vector<Vec3> figure;
+    std::vector<bool> is_taken(character.meshes.size(), false);
+    for (const Instance& instance : character.instances) {
+        if (!character.meshes[instance.mesh].skin || is_taken[instance.mesh]) continue;
+        is_taken[instance.mesh] = true;
+        const Surface surface = pose_surface(character, instance, pose, world, Normals::skip);
+        figure.insert(figure.end(), surface.points.begin(), surface.points.end());
+    }
+    if (!figure.empty()) return figure;
+    for (Index node = 0; node < world.size(); ++node) {
+        if (patient.is_joint[node]) figure.emplace_back(world[node][3]);
+    }
+    return figure;
+}
+
+enum class Letter { other, digit, lower, upper };
+
+Letter kind_of(char letter) {
+    if (letter >= '0' && letter <= '9') return Letter::digit;
+    if (letter >= 'A' && letter <= 'Z') return Letter::upper;
+    const bool is_ascii = static_cast<unsigned char>(letter) < 0x80;
+    return !is_ascii || (letter >= 'a' && letter <= 'z') ? Letter::lower : Letter::other;
+}
+
+}  // namespace
+
+Patient::Patient(const Character& examined, const CheckOptions& chosen, const Report& from_reading)
+    : character(examined),
+      options(chosen),
+      reading(from_reading),
+      is_weighted(examined.nodes.size(), false),
+      mesh_nodes_(mesh_nodes(examined)),
+      topologies_(examined.meshes.size()) {
+    for (const Index node : weighted_nodes(character)) is_weighted[node] = true;
+    for (const Node& node : character.nodes) is_joint.push_back(node.kind == NodeKind::bone);
+    for (const Mesh& mesh : character.meshes) {
+        if (!mesh.skin) continue;
+        for (const Joint& joint : mesh.skin->joints) is_joint[joint.node] = true;
+    }
+    moves_surface = is_weighted;
+    for (const Instance& instance : character.instances) moves_surface[instance.node] = true;
+    mark_ancestors(character, moves_surface);
+
+    probes.push_back({world_matrices(character, stored_pose(character))});
+    const std::size_t most =
+        std::clamp<std::size_t>(most_matrices / (character.nodes.size() + 1), 4, most_probes);
+    add_clip_probes(most);
+    const bool clips_move = std::any_of(probes.begin() + 1, probes.end(), [&](const Probe& probe) {
+        for (Index node = 0; node < is_weighted.size(); ++node) {
+            if (is_weighted[node] && max_difference(probe.world[node], probes[1].world[node]) > 1e-5)
+                return true;
+        }
+        return false;
+    });
+    if (!clips_move) add_bends(most);
+
+    figure = figure_of(*this);
+    const Vec3 sides = box_around(figure).sides;
+    size = std::max({sides.x, sides.y, sides.z});
+}
+
+void Patient::add_clip_probes(std::size_t most) {
+    const std::size_t count = character.clips.size();
+    const std::size_t stride = stride_for(count, most / 3);
+    for (std::size_t index = 0; index < count; index += stride) {
+        const Clip& clip = character.clips[index];
+        for (const double seconds : frame_times(clip, std::max<std::size_t>(3, most / count))) {
+            probes.push_back({world_matrices(character, sample_pose(character, clip, seconds)),
+                              static_cast<Index>(index), seconds});
+        }
+    }
+}
+
+void Patient::add_bends(std::size_t most) {
+    // Clips that stand still all show one pose.
+    probes.resize(std::min<std::size_t>(probes.size(), 2));
+    const std::vector<Index> nodes = weighted_nodes(character);
+    for (std::size_t at = 0; at < nodes.size(); at += stride_for(nodes.size(), most)) {
+        const Pose bent = bent_pose(character, probes[0].world, nodes[at]);
+        probes.push_back({world_matrices(character, bent)});
+    }
+}
+
+const Topology& Patient::topology(Index mesh) const {
+    if (!topologies_[mesh]) topologies_[mesh] = find_topology(character.meshes[mesh]);
+    return *topologies_[mesh];
+}
+
+const Mat4& Patient::mesh_world(Index mesh, const Probe& probe) const {
+    return mesh_nodes_[mesh] == no_index ? identity : probe.world[mesh_nodes_[mesh]];
+}
+
+std::vector<const Probe*> Patient::probes_for(std::size_t points) const {
+    const std::size_t most = std::max<std::size_t>(8, most_posed_points / (points + 1));
+    std::vector<const Probe*> chosen;
+    for (std::size_t at = 0; at < probes.size(); at += stride_for(probes.size(), most)) {
+        chosen.push_back(&probes[at]);
+    }
+    return chosen;
+}
+
+FindingPlace Patient::during(const Probe& probe, FindingPlace place) const {
+    if (probe.clip == no_index) return place;
+    place.clip = character.clips[probe.clip].name;
+    place.seconds = probe.seconds;
+    return place;
+}
+
+std::vector<Vec3> points_in(const Character& character, const Pose& pose) {
+    return points_in(character, pose, world_matrices(character, pose));
+}
+
+std::vector<Vec3> points_in(const Character& character, const Pose& pose,
+                            std::span<const Mat4> world) {
+    std::vector<Vec3> points;
+    for (const Instance& instance : character.instances) {
+        // Instances cost a file little, and could otherwise ask for any amount of memory.
+        if (points.size() > most_posed_points) break;
+        const Surface surface = pose_surface(character, instance, pose, world, Normals::skip);
+        points.insert(points.end(), surface.points.begin(), surface.points.end());
+    }
+    if (!points.empty()) return points;
+    for (const Mat4& matrix : world) points.emplace_back(matrix[3]);
+    return points;
+}
+
+double farthest(std::span<const Vec3> from, std::span<const Vec3> to) {
+    double most = 0;
+    for (std::size_t at = 0; at < from.size(); ++at) {
+        most = std::max(most, glm::distance(from[at], to[at]));
+    }
+    return most;
+}
+
+void mark_ancestors(const Character& character, std::vector<bool>& marks) {
+    for (std::size_t node = marks.size(); node-- > 0;) {
+        const Index parent = character.nodes[node].parent;
+        if (marks[node] && parent != no_index) marks[parent] = true;
+    }
+}
+
+Index real_parent(const Character& character, Index node) {
+    do {
+        node = character.nodes[node].parent;
+    } while (node != no_index && character.nodes[node].kind == NodeKind::helper);
+    return node;
+}
+
+std::vector<std::string> words_of(std::string_view name) {
+    name = name.substr(name.find_last_of(":|") + 1);
+    std::vector<std::string> words;
+    Letter last = Letter::other;
+    for (std::size_t at = 0; at < name.size(); ++at) {
+        const Letter kind = kind_of(name[at]);
+        const bool starts_capitalised =
+            kind == Letter::upper && at + 1 < name.size() && kind_of(name[at + 1]) == Letter::lower;
+        const bool goes_on = kind == last || (last == Letter::upper && kind == Letter::lower);
+        last = kind;
+        if (kind == Letter::other) continue;
+        if (starts_capitalised || !goes_on) words.emplace_back();
+        words.back() += kind == Letter::upper ? static_cast<char>(name[at] - 'A' + 'a') : name[at];
+    }
+    return words;
+}
+
+bool has_word(std::span<const std::string> words, std::initializer_list<std::string_view> wanted) {
+    return std::find_first_of(words.begin(), words.end(), wanted.begin(), wanted.end()) !=
+           words.end();
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace sinew::rules

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sinew/check/check.hpp"
+#include "sinew/pose/pose.hpp"
+
+namespace sinew::rules {
+
+/// One pose in which faults may show.
+struct Probe {
+    std::vector<Mat4> world;
+    Index clip = no_index;
+    double seconds = 0;
+};
+
+/// One face's use of an edge between two sites.
+struct Side {
+    Index low_site = 0;
+    Index high_site = 0;
+    Index face = 0;
+    Index low_point = 0;  ///< The face's point at `low_site`.
+    Index high_point = 0;
+    bool ascends = false;  ///< The face runs from the low site to the high one.
+};
+
+/// How a mesh hangs together once points that coincide are taken as one *site*. It is the same
+/// whether or not a format has split the points along seams.
+struct Topology {
+    std::vector<Index> site_of;   ///< For each point.
+    Rows<Index> points;           ///< For each site.
+    Rows<Index> neighbours;       ///< For each site, those across an edge.
+    Rows<Side> edges;
+};
+
+/// A character under examination, with what several rules need to know of it.
+class Patient {
+public:
+    Patient(const Character& examined, const CheckOptions& chosen, const Report& from_reading);
+
+    [[nodiscard]] const Topology& topology(Index mesh) const;
+    [[nodiscard]] const Mat4& mesh_world(Index mesh, const Probe& probe) const;
+    /// The stored pose and other probes: fewer, the more points there are to pose in each.
+    [[nodiscard]] std::vector<const Probe*> probes_for(std::size_t points) const;
+    /// `place` with the clip and time of `probe`.
+    [[nodiscard]] FindingPlace during(const Probe& probe, FindingPlace place) const;
+
+    const Character& character;
+    const CheckOptions& options;
+    const Report& reading;
+    /// The stored pose, then moments of the clips or, if they move no joint, bends of each joint.
+    std::vector<Probe> probes;
+    std::vector<bool> is_weighted;      ///< For each node: some point has weight on it.
+    std::vector<bool> is_joint;         ///< For each node: it is a bone, or a skin lists it.
+    std::vector<bool> moves_surface;    ///< For each node: it or one below has weights or a mesh.
+    /// The skinned points in the stored pose or, with no skin, the joints.
+    std::vector<Vec3> figure;
+    double size = 0;  ///< The longest side of the box around `figure`.
+
+private:
+    void add_clip_probes(std::size_t most);
+    void add_bends(std::size_t most);
+
+    std::vector<Index> mesh_nodes_;
+    mutable std::vector<std::optional<Topology>> topologies_;
+};
+
+/// The points of every instance in world space or, with no instance, the origins of the nodes.
+std::vector<Vec3> points_in(const Character& character, const Pose& pose);
+std::vector<Vec3> points_in(const Character& character, const Pose& pose,
+                            std::span<const Mat4> world);
+
+/// The largest distance between corresponding points.
+double farthest(std::span<const Vec3> from, std::span<const Vec3> to);
+
+/// Marks every ancestor of a marked node.
+void mark_ancestors(const Character& character, std::vector<bool>& marks);
+
+/// The nearest ancestor that a reader did not add, or `no_index`.
+Index real_parent(const Character& character, Index node);
+
+/// In lower case, without a namespace: `rig:LeftUpLeg_2` gives `left`, `up`, `leg` and `2`.
+std::vector<std::string> words_of(std::string_view name);
+bool has_word(std::span<const std::string> words, std::initializer_list<std::string_view> wanted);
+
+/// Such as `1 point` or `3 points`.
+std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace sinew::rules

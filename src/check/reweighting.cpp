@@ -1,0 +1,104 @@
+#include "check/reweighting.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "model/math.hpp"
+#include "model/messages.hpp"
+#include "model/weight_rows.hpp"
+#include "pose/skinner.hpp"
+
+namespace sinew::rules {
+namespace {
+
+Rows<Influence> with_rows(const Rows<Influence>& weights, const NewRows& rows) {
+    Rows<Influence> result;
+    result.reserve(weights.size(), weights.items().size());
+    for (Index point = 0; point < weights.size(); ++point) {
+        const auto found = rows.find(point);
+        result.push_back(found == rows.end() ? weights[point] : std::span(found->second));
+    }
+    return result;
+}
+
+}  // namespace
+
+std::vector<Worst> moves_of(const Patient& patient, Index mesh, const NewRows& rows) {
+    const Mesh& source = patient.character.meshes[mesh];
+    Skin changed = *source.skin;
+    changed.weights = with_rows(changed.weights, rows);
+    std::vector<Worst> moves(rows.size());
+    for (const Probe* probe : patient.probes_for(rows.size())) {
+        const Skinner before(*source.skin, probe->world, patient.mesh_world(mesh, *probe));
+        const Skinner after(changed, probe->world, patient.mesh_world(mesh, *probe));
+        auto move = moves.begin();
+        for (const auto& [point, row] : rows) {
+            const Mat4 difference = after.matrix_of(point) - before.matrix_of(point);
+            (move++)->offer(glm::length(transform_point(difference, source.points[point])), point,
+                            probe);
+        }
+    }
+    return moves;
+}
+
+Worst worst_of(std::span<const Worst> moves) {
+    return std::ranges::max(moves, {}, &Worst::distance);
+}
+
+FindingPlace place_of(const Patient& patient, Index mesh, const Worst& worst) {
+    return patient.during(*worst.probe, {patient.character.meshes[mesh].name, worst.point});
+}
+
+Fault reweighting(const Patient& patient, Index mesh, NewRows rows, std::string_view deed) {
+    const Worst worst = worst_of(moves_of(patient, mesh, rows));
+    Fault fault{warning, "", rows.size(), place_of(patient, mesh, worst), worst.distance};
+    std::string description = fmt::format("{} {} of mesh {}", deed, counted(rows.size(), "point"),
+                                          in_quotes(fault.place.mesh));
+    fault.repair = Repair{std::move(description), [mesh, moved = worst.distance,
+                                                   mended = std::move(rows)](Character& character) {
+                              Rows<Influence>& weights = character.meshes[mesh].skin->weights;
+                              weights = with_rows(weights, mended);
+                              return moved;
+                          }};
+    return fault;
+}
+
+bool has_weight(std::span<const Influence> row) {
+    return total_weight(row) > negligible_weight;
+}
+
+Row normalised(std::span<const Influence> row) {
+    if (!has_weight(row)) return {};
+    const double total = total_weight(row);
+    Row result(row.begin(), row.end());
+    for (Influence& influence : result) influence.weight /= total;
+    return result;
+}
+
+Row mean_row(std::span<const Row> rows) {
+    std::map<Index, double> sums;
+    for (const Row& row : rows) {
+        for (const auto& [joint, weight] : row) sums[joint] += weight;
+    }
+    Row sum;
+    for (const auto& [joint, weight] : sums) sum.push_back({joint, weight});
+    return normalised(sum);
+}
+
+std::vector<Row> site_rows(const Skin& skin, const Topology& topology) {
+    std::vector<Row> rows(topology.points.size());
+    for (Index point = 0; point < skin.weights.size(); ++point) {
+        Row& row = rows[topology.site_of[point]];
+        if (row.empty()) row = normalised(skin.weights[point]);
+    }
+    return rows;
+}
+
+Row row_around(const Topology& topology, std::span<const Row> of_site, Index site) {
+    std::vector<Row> around;
+    for (const Index neighbour : topology.neighbours[site]) around.push_back(of_site[neighbour]);
+    return mean_row(around);
+}
+
+}  // namespace sinew::rules

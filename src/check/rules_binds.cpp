@@ -1,0 +1,175 @@
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "check/rules.hpp"
+#include "model/math.hpp"
+#include "model/messages.hpp"
+
+namespace sinew::rules {
+namespace {
+
+/// The inverse binds of the nodes that carry weight in a skin. Exporters leave anything in the rest.
+using Binds = std::map<Index, Mat4>;
+
+Binds binds_in_use(const Skin& skin) {
+    Binds binds;
+    for (const Influence& influence : skin.weights.items()) {
+        const Joint& joint = skin.joints[influence.joint];
+        binds.try_emplace(joint.node, joint.inverse_bind);
+    }
+    return binds;
+}
+
+/// The nodes that are off by more than a tolerance, and the worst of them.
+struct Offenders {
+    double tolerance = 0;
+    std::size_t count = 0;
+    Index node = no_index;
+    double distance = 0;
+
+    void offer(Index candidate, double off) {
+        if (!(off > tolerance)) return;
+        ++count;
+        if (off <= distance) return;
+        node = candidate;
+        distance = off;
+    }
+};
+
+std::optional<Fault> singular_binds(const Patient& patient, const Binds& binds) {
+    std::vector<std::string> names;
+    for (const auto& [node, bind] : binds) {
+        if (is_singular(bind)) names.push_back(patient.character.nodes[node].name);
+    }
+    if (names.empty()) return {};
+    return Fault{error, "a singular inverse bind flattens the points of " + list_names(names, 4),
+                 names.size(), {.node = names[0]}};
+}
+
+/// Turning a joint leaves its origin where its parent's skinning matrix puts it. If the two are
+/// apart in every pose, the binds describe another skeleton.
+std::optional<Fault> dislocated_binds(const Patient& patient, const Binds& binds) {
+    Offenders apart{0.02 * patient.size};
+    for (const auto& [node, bind] : binds) {
+        const auto parent = binds.find(real_parent(patient.character, node));
+        if (parent == binds.end()) continue;
+        const Vec3 in_parent((parent->second * glm::inverse(bind))[3]);
+        double least = std::numeric_limits<double>::infinity();
+        for (const Probe& probe : patient.probes) {
+            least = std::min(least, glm::distance(Vec3(probe.world[node][3]),
+                                                  transform_point(probe.world[parent->first], in_parent)));
+        }
+        apart.offer(node, least);
+    }
+    if (apart.count == 0) return {};
+    return Fault{warning,
+                 fmt::format("the inverse binds of {} and of their parents disagree: no pose puts "
+                             "them where they were bound",
+                             counted(apart.count, "joint")),
+                 apart.count, {.node = patient.character.nodes[apart.node].name}, apart.distance};
+}
+
+/// Two skins bound in one pose differ by one matrix, between their meshes' spaces, at every joint.
+std::optional<Fault> other_bind_pose(const Patient& patient, const Binds& binds,
+                                     const Binds& reference) {
+    std::optional<Mat4> to_reference;
+    Offenders apart{0.005 * patient.size};
+    for (const auto& [node, bind] : binds) {
+        const auto other = reference.find(node);
+        if (other == reference.end() || is_singular(other->second)) continue;
+        if (!to_reference) to_reference = glm::inverse(other->second) * bind;
+        // Where the other skin sends points that are a tenth of the figure away from the joint.
+        const Mat4& world = patient.probes[0].world[node];
+        if (is_singular(world)) continue;
+        const Mat4 slip = world * other->second * *to_reference * glm::inverse(world * bind);
+        double off = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            Vec3 point(world[3]);
+            point[axis] += 0.1 * patient.size;
+            off = std::max(off, glm::distance(transform_point(slip, point), point));
+        }
+        apart.offer(node, off);
+    }
+    if (apart.count == 0) return {};
+    return Fault{warning,
+                 fmt::format("the inverse binds of {} disagree with those of another mesh, which "
+                             "shows in an engine that keeps one for each joint",
+                             counted(apart.count, "joint")),
+                 apart.count, {.node = patient.character.nodes[apart.node].name}, apart.distance};
+}
+
+/// The largest cosine between two axes.
+double skew_of(const Mat4& matrix) {
+    double most = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3 one = unit_or(Vec3(matrix[axis]), Vec3(0));
+        const Vec3 other = unit_or(Vec3(matrix[(axis + 1) % 3]), Vec3(0));
+        most = std::max(most, std::abs(glm::dot(one, other)));
+    }
+    return most;
+}
+
+/// How far the surface moves if each world matrix becomes a translation, rotation and scale.
+double cost_of_unshearing(const Character& character, std::vector<Mat4> world) {
+    const Pose pose = stored_pose(character);
+    const std::vector<Vec3> exact = points_in(character, pose, world);
+    for (Mat4& matrix : world) matrix = Transform::from_matrix(matrix).matrix();
+    return farthest(exact, points_in(character, pose, world));
+}
+
+}  // namespace
+
+Faults bind_mismatch(const Patient& patient) {
+    const std::vector<Mesh>& meshes = patient.character.meshes;
+    std::vector<Binds> binds;
+    binds.reserve(meshes.size());
+    for (const Mesh& mesh : meshes) binds.push_back(mesh.skin ? binds_in_use(*mesh.skin) : Binds{});
+    const auto fullest = std::max_element(
+        binds.begin(), binds.end(), [](const Binds& a, const Binds& b) { return a.size() < b.size(); });
+
+    Faults faults;
+    for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+        std::optional<Fault> fault = singular_binds(patient, binds[mesh]);
+        if (!fault) fault = dislocated_binds(patient, binds[mesh]);
+        if (!fault) fault = other_bind_pose(patient, binds[mesh], *fullest);
+        if (!fault) continue;
+        fault->place.mesh = meshes[mesh].name;
+        faults.push_back(std::move(*fault));
+    }
+    return faults;
+}
+
+// Readers keep a sheared local matrix as two nodes, so shear of either origin shows in the world.
+Faults shear(const Patient& patient) {
+    const Character& character = patient.character;
+    if (const std::size_t lost = patient.reading.count("shear"); lost > 0) {
+        return {{warning, "shear that the format forbids was left out of " + counted(lost, "node"),
+                 lost}};
+    }
+    std::vector<bool> shows = character.instances.empty() ? patient.is_joint : patient.is_weighted;
+    for (const Instance& instance : character.instances) {
+        if (!character.meshes[instance.mesh].skin) shows[instance.node] = true;
+    }
+    Offenders skewed{2e-3};
+    const Probe* worst = nullptr;
+    for (Index node = 0; node < shows.size(); ++node) {
+        if (!shows[node]) continue;
+        const Probe& most = *std::ranges::max_element(
+            patient.probes, {}, [&](const Probe& probe) { return skew_of(probe.world[node]); });
+        skewed.offer(node, skew_of(most.world[node]));
+        if (skewed.node == node) worst = &most;
+    }
+    if (worst == nullptr) return {};
+    const double effect = cost_of_unshearing(character, worst->world);
+    return {{effect > 1e-3 ? warning : note,
+             fmt::format("the axes of {} are up to {:.1f} degrees from square, which an engine "
+                         "that keeps only translation, rotation and scale cannot show",
+                         counted(skewed.count, "node"),
+                         glm::degrees(std::asin(std::min(skewed.distance, 1.0)))),
+             skewed.count, patient.during(*worst, {.node = character.nodes[skewed.node].name}),
+             effect}};
+}
+
+}  // namespace sinew::rules
