@@ -46,7 +46,8 @@ Command check_command() {
         const std::string text =
             arguments->json ? describe_findings_json(findings) : describe_findings(findings);
         std::fputs(text.c_str(), stdout);
-        const auto errors = std::ranges::count(findings, FindingSeverity::error, &Finding::severity);
+        const auto errors =
+            std::ranges::count(findings, FindingSeverity::error, &Finding::severity);
         return errors > 0 ? found_fault : done;
     };
     return command;

@@ -17,8 +17,9 @@ void print(const Report& report) {
 }
 
 ExitStatus run(int argc, const char* const* argv) {
-    const std::vector<Command> commands{info_command(), convert_command(), pose_command(),
-                                        render_command(), diff_command(), check_command(), fix_command()};
+    const std::vector<Command> commands{info_command(),   convert_command(), pose_command(),
+                                        render_command(), diff_command(),    check_command(),
+                                        fix_command()};
     const auto chosen = parse(commands, argc, argv);
     if (const auto* status = std::get_if<ExitStatus>(&chosen)) return *status;
 

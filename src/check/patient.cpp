@@ -125,7 +125,8 @@ Patient::Patient(const Character& examined, const CheckOptions& chosen, const Re
     add_clip_probes(most);
     const bool clips_move = std::any_of(probes.begin() + 1, probes.end(), [&](const Probe& probe) {
         for (Index node = 0; node < is_weighted.size(); ++node) {
-            if (is_weighted[node] && max_difference(probe.world[node], probes[1].world[node]) > 1e-5)
+            if (is_weighted[node] &&
+                max_difference(probe.world[node], probes[1].world[node]) > 1e-5)
                 return true;
         }
         return false;

@@ -29,9 +29,9 @@ struct Side {
 /// How a mesh hangs together once points that coincide are taken as one *site*. It is the same
 /// whether or not a format has split the points along seams.
 struct Topology {
-    std::vector<Index> site_of;   ///< For each point.
-    Rows<Index> points;           ///< For each site.
-    Rows<Index> neighbours;       ///< For each site, those across an edge.
+    std::vector<Index> site_of;  ///< For each point.
+    Rows<Index> points;          ///< For each site.
+    Rows<Index> neighbours;      ///< For each site, those across an edge.
     Rows<Side> edges;
 };
 
@@ -52,9 +52,9 @@ public:
     const Report& reading;
     /// The stored pose, then moments of the clips or, if they move no joint, bends of each joint.
     std::vector<Probe> probes;
-    std::vector<bool> is_weighted;      ///< For each node: some point has weight on it.
-    std::vector<bool> is_joint;         ///< For each node: it is a bone, or a skin lists it.
-    std::vector<bool> moves_surface;    ///< For each node: it or one below has weights or a mesh.
+    std::vector<bool> is_weighted;    ///< For each node: some point has weight on it.
+    std::vector<bool> is_joint;       ///< For each node: it is a bone, or a skin lists it.
+    std::vector<bool> moves_surface;  ///< For each node: it or one below has weights or a mesh.
     /// The skinned points in the stored pose or, with no skin, the joints.
     std::vector<Vec3> figure;
     double size = 0;  ///< The longest side of the box around `figure`.

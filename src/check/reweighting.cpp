@@ -30,8 +30,9 @@ std::vector<Worst> moves_of(const Patient& patient, Index mesh, const NewRows& r
     changed.weights = with_rows(changed.weights, rows);
     std::vector<Worst> moves(rows.size());
     for (const Probe* probe : patient.probes_for(rows.size())) {
-        const Skinner before(*source.skin, probe->world, patient.mesh_world(mesh, *probe));
-        const Skinner after(changed, probe->world, patient.mesh_world(mesh, *probe));
+        const Skinner before(*source.skin, probe->world, patient.mesh_world(mesh, *probe),
+                             Normals::skip);
+        const Skinner after(changed, probe->world, patient.mesh_world(mesh, *probe), Normals::skip);
         auto move = moves.begin();
         for (const auto& [point, row] : rows) {
             const Mat4 difference = after.matrix_of(point) - before.matrix_of(point);

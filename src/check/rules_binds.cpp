@@ -10,7 +10,8 @@
 namespace sinew::rules {
 namespace {
 
-/// The inverse binds of the nodes that carry weight in a skin. Exporters leave anything in the rest.
+/// The inverse binds of the nodes that carry weight in a skin. Exporters leave anything in the
+/// rest.
 using Binds = std::map<Index, Mat4>;
 
 Binds binds_in_use(const Skin& skin) {
@@ -44,8 +45,10 @@ std::optional<Fault> singular_binds(const Patient& patient, const Binds& binds) 
         if (is_singular(bind)) names.push_back(patient.character.nodes[node].name);
     }
     if (names.empty()) return {};
-    return Fault{error, "a singular inverse bind flattens the points of " + list_names(names, 4),
-                 names.size(), {.node = names[0]}};
+    return Fault{error,
+                 "a singular inverse bind flattens the points of " + list_names(names, 4),
+                 names.size(),
+                 {.node = names[0]}};
 }
 
 /// Turning a joint leaves its origin where its parent's skinning matrix puts it. If the two are
@@ -58,8 +61,9 @@ std::optional<Fault> dislocated_binds(const Patient& patient, const Binds& binds
         const Vec3 in_parent((parent->second * glm::inverse(bind))[3]);
         double least = std::numeric_limits<double>::infinity();
         for (const Probe& probe : patient.probes) {
-            least = std::min(least, glm::distance(Vec3(probe.world[node][3]),
-                                                  transform_point(probe.world[parent->first], in_parent)));
+            least = std::min(least,
+                             glm::distance(Vec3(probe.world[node][3]),
+                                           transform_point(probe.world[parent->first], in_parent)));
         }
         apart.offer(node, least);
     }
@@ -68,7 +72,9 @@ std::optional<Fault> dislocated_binds(const Patient& patient, const Binds& binds
                  fmt::format("the inverse binds of {} and of their parents disagree: no pose puts "
                              "them where they were bound",
                              counted(apart.count, "joint")),
-                 apart.count, {.node = patient.character.nodes[apart.node].name}, apart.distance};
+                 apart.count,
+                 {.node = patient.character.nodes[apart.node].name},
+                 apart.distance};
 }
 
 /// Two skins bound in one pose differ by one matrix, between their meshes' spaces, at every joint.
@@ -97,7 +103,9 @@ std::optional<Fault> other_bind_pose(const Patient& patient, const Binds& binds,
                  fmt::format("the inverse binds of {} disagree with those of another mesh, which "
                              "shows in an engine that keeps one for each joint",
                              counted(apart.count, "joint")),
-                 apart.count, {.node = patient.character.nodes[apart.node].name}, apart.distance};
+                 apart.count,
+                 {.node = patient.character.nodes[apart.node].name},
+                 apart.distance};
 }
 
 /// The largest cosine between two axes.
@@ -126,8 +134,9 @@ Faults bind_mismatch(const Patient& patient) {
     std::vector<Binds> binds;
     binds.reserve(meshes.size());
     for (const Mesh& mesh : meshes) binds.push_back(mesh.skin ? binds_in_use(*mesh.skin) : Binds{});
-    const auto fullest = std::max_element(
-        binds.begin(), binds.end(), [](const Binds& a, const Binds& b) { return a.size() < b.size(); });
+    const auto fullest =
+        std::max_element(binds.begin(), binds.end(),
+                         [](const Binds& a, const Binds& b) { return a.size() < b.size(); });
 
     Faults faults;
     for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {

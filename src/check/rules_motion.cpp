@@ -125,18 +125,30 @@ void mend_flips(Keys<Quat>& keys, double frame) {
 /// Whether a node's own rotation shows. Around a helper, only the product of the two does.
 bool shows_rotation(const Patient& patient, Index node) {
     const Node& own = patient.character.nodes[node];
-    const bool is_split = own.kind == NodeKind::helper ||
-                          (own.parent != no_index &&
-                           patient.character.nodes[own.parent].name == own.name + ".shear");
+    const bool is_split =
+        own.kind == NodeKind::helper ||
+        (own.parent != no_index && patient.character.nodes[own.parent].name == own.name + ".shear");
     return !is_split && (patient.moves_surface[node] || patient.character.instances.empty());
 }
 
-/// How far two poses are apart once the figure's travel is taken away.
-double change_of_shape(std::vector<Vec3> from, std::span<const Vec3> to) {
+/// How far two poses are apart once the figure's travel is taken away. It travels if most
+/// points move; the rest, such as a floor, take no part.
+double change_of_shape(std::span<const Vec3> from, std::span<const Vec3> to) {
+    std::vector<Vec3> moves;
     Vec3 travel(0);
-    for (std::size_t at = 0; at < from.size(); ++at) travel += to[at] - from[at];
-    for (Vec3& point : from) point += travel / static_cast<double>(from.size());
-    return farthest(from, to);
+    for (std::size_t at = 0; at < from.size(); ++at) {
+        if (glm::distance(from[at], to[at]) < 1e-9) continue;
+        moves.push_back(to[at] - from[at]);
+        travel += moves.back();
+    }
+    double plain = 0;
+    double beside_travel = 0;
+    for (const Vec3& move : moves) {
+        plain = std::max(plain, glm::length(move));
+        beside_travel = std::max(beside_travel,
+                                 glm::distance(move, travel / static_cast<double>(moves.size())));
+    }
+    return 4 * moves.size() < 3 * from.size() ? plain : std::min(plain, beside_travel);
 }
 
 bool is_named_as_cycle(const Clip& clip) {
@@ -170,14 +182,12 @@ void close_loop(Keys<Value>& keys, double duration) {
     }
 }
 
-double close_loops(Character& character, Index index, const std::vector<bool>& is_weighted) {
-    Clip& clip = character.clips[index];
-    const std::vector<Vec3> before = points_at(character, clip, clip.duration);
+Clip with_closed_loop(const Patient& patient, Clip clip) {
     // The translation of the topmost weighted joint, and of all above it, is the figure's travel.
     std::vector<bool> is_limb;
-    for (const Node& node : character.nodes) {
+    for (const Node& node : patient.character.nodes) {
         is_limb.push_back(node.parent != no_index &&
-                          (is_weighted[node.parent] || is_limb[node.parent]));
+                          (patient.is_weighted[node.parent] || is_limb[node.parent]));
     }
     for (NodeTrack& track : clip.node_tracks) {
         if (is_limb[track.node]) close_loop(track.translation, clip.duration);
@@ -185,7 +195,7 @@ double close_loops(Character& character, Index index, const std::vector<bool>& i
         close_loop(track.scale, clip.duration);
     }
     for (MorphTrack& track : clip.morph_tracks) close_loop(track.weight, clip.duration);
-    return farthest(before, points_at(character, clip, clip.duration));
+    return clip;
 }
 
 }  // namespace
@@ -209,15 +219,16 @@ std::optional<Fault> dead_frames(const Patient& patient, Index clip) {
         target.duration = end - start;
         return farthest(before, points_at(character, target, target.duration));
     };
-    return Fault{warning,
-                 fmt::format("the clip lasts {:.4g} s but moves only from {:.4g} s to {:.4g} s",
-                             source.duration, start, end),
-                 frames,
-                 {.clip = source.name, .seconds = start > source.duration - end ? 0 : end},
-                 {},
-                 Repair{fmt::format("cut {} from clip {}", counted(frames, "still frame"),
-                                    in_quotes(source.name)),
-                        trim}};
+    Fault fault{warning,
+                fmt::format("the clip lasts {:.4g} s but moves only from {:.4g} s to {:.4g} s",
+                            source.duration, start, end),
+                frames};
+    fault.place.clip = source.name;
+    fault.place.seconds = start > source.duration - end ? 0 : end;
+    fault.repair = Repair{
+        fmt::format("cut {} from clip {}", counted(frames, "still frame"), in_quotes(source.name)),
+        trim};
+    return fault;
 }
 
 std::optional<Fault> rotation_flip(const Patient& patient, Index clip) {
@@ -249,8 +260,10 @@ std::optional<Fault> rotation_flip(const Patient& patient, Index clip) {
     fault.message = fmt::format("a joint spins within a frame, at {}", keys);
     if (worst == Flip::sign) {
         fault.severity = note;
-        fault.message = fmt::format("a quaternion changes sign at {}, which spins in an engine "
-                                    "that does not take the shorter arc", keys);
+        fault.message = fmt::format(
+            "a quaternion changes sign at {}, which spins in an engine "
+            "that does not take the shorter arc",
+            keys);
     }
     if (tracks.empty()) return fault;
 
@@ -277,8 +290,10 @@ std::optional<Fault> loop_gap(const Patient& patient, Index clip) {
     if (source.duration < 3.5 * frame) return {};
     const auto at = [&](double seconds) { return points_at(patient.character, source, seconds); };
     const std::vector<Vec3> first = at(0);
-    const double gap = change_of_shape(at(source.duration), first);
-    if (!(gap > 0.005 * box_around(first).diagonal)) return {};
+    const std::vector<Vec3> last = at(source.duration);
+    const double gap = change_of_shape(last, first);
+    const double tolerance = 0.005 * box_around(first).diagonal;
+    if (!(gap > tolerance)) return {};
 
     // Many cycles end one frame before their first pose comes round again.
     const double step =
@@ -291,16 +306,23 @@ std::optional<Fault> loop_gap(const Patient& patient, Index clip) {
     };
     if (!is_cycle && !goes_far(0.25) && !goes_far(0.5) && !goes_far(0.75)) return {};
 
-    return Fault{is_cycle ? warning : note,
-                 is_cycle ? "the clip is named like a cycle, but jumps when it starts again"
-                          : "the clip ends near its first pose but not in it, and jumps if looped",
-                 1,
-                 {.clip = source.name, .seconds = source.duration},
-                 gap,
-                 Repair{fmt::format("eased clip {} back to its first pose", in_quotes(source.name)),
-                        [clip, is_weighted = patient.is_weighted](Character& character) {
-                            return close_loops(character, clip, is_weighted);
-                        }}};
+    Fault fault{is_cycle ? warning : note,
+                is_cycle ? "the clip is named like a cycle, but jumps when it starts again"
+                         : "the clip ends near its first pose but not in it, and jumps if looped",
+                1,
+                {.clip = source.name, .seconds = source.duration},
+                gap};
+    Clip closed = with_closed_loop(patient, source);
+    const std::vector<Vec3> new_last = points_at(patient.character, closed, source.duration);
+    // Parts that travel by themselves cannot be told from root motion, and stay apart.
+    if (change_of_shape(new_last, first) > tolerance) return fault;
+    fault.repair = Repair{
+        fmt::format("eased clip {} back to its first pose", in_quotes(source.name)),
+        [clip, moved = farthest(last, new_last), mended = std::move(closed)](Character& character) {
+            character.clips[clip] = mended;
+            return moved;
+        }};
+    return fault;
 }
 
 }  // namespace sinew::rules

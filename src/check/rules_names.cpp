@@ -35,7 +35,8 @@ std::map<Index, std::string> new_names(const std::vector<Named>& items,
 /// `items_of` finds the same list in the character that is being repaired.
 template <class Named, class ItemsOf>
 void add_repeats(const std::vector<Named>& items, const std::map<Index, std::string>& renamed,
-                 std::string_view noun, const ItemsOf& items_of, FindingPlace place, Faults& faults) {
+                 std::string_view noun, const ItemsOf& items_of, FindingPlace place,
+                 Faults& faults) {
     if (renamed.empty()) return;
     std::set<std::string> distinct;
     std::vector<std::string> fresh;
@@ -112,7 +113,8 @@ Faults orphan_track(const Patient& patient) {
 
     const auto remove = [orphans](Character& character) {
         for (Clip& clip : character.clips) {
-            std::erase_if(clip.node_tracks, [&](const NodeTrack& one) { return orphans[one.node]; });
+            std::erase_if(clip.node_tracks,
+                          [&](const NodeTrack& one) { return orphans[one.node]; });
         }
         return 0.0;
     };
@@ -130,14 +132,17 @@ Faults duplicate_name(const Patient& patient) {
     Faults faults;
     // Clips find joints by name, so a joint keeps the name that it shares with a mesh.
     std::map<Index, std::string> nodes = new_names(character.nodes, patient.is_joint);
-    add_repeats(character.nodes, nodes, "node", [](Character& c) -> auto& { return c.nodes; },
-                {.node = nodes.empty() ? "" : character.nodes[nodes.begin()->first].name}, faults);
-    add_repeats(character.clips, new_names(character.clips, {}), "clip",
-                [](Character& c) -> auto& { return c.clips; }, {}, faults);
+    add_repeats(
+        character.nodes, nodes, "node", [](Character& c) -> auto& { return c.nodes; },
+        {.node = nodes.empty() ? "" : character.nodes[nodes.begin()->first].name}, faults);
+    add_repeats(
+        character.clips, new_names(character.clips, {}), "clip",
+        [](Character& c) -> auto& { return c.clips; }, {}, faults);
     for (Index at = 0; at < character.meshes.size(); ++at) {
         const Mesh& mesh = character.meshes[at];
-        add_repeats(mesh.morphs, new_names(mesh.morphs, {}), "morph",
-                    [at](Character& c) -> auto& { return c.meshes[at].morphs; }, {mesh.name}, faults);
+        add_repeats(
+            mesh.morphs, new_names(mesh.morphs, {}), "morph",
+            [at](Character& c) -> auto& { return c.meshes[at].morphs; }, {mesh.name}, faults);
     }
     return faults;
 }
@@ -161,12 +166,13 @@ Faults unused_joint(const Patient& patient) {
         return 0.0;
     };
     const std::string how_many = counted(names.size(), "joint");
-    return {{note,
-             fmt::format("nothing is moved by {} of the skins: {}", how_many, list_names(names, 4)),
-             names.size(),
-             {.node = names[0]},
-             {},
-             Repair{fmt::format("took {} out of the skins, and kept their nodes", how_many), remove}}};
+    return {
+        {note,
+         fmt::format("nothing is moved by {} of the skins: {}", how_many, list_names(names, 4)),
+         names.size(),
+         {.node = names[0]},
+         {},
+         Repair{fmt::format("took {} out of the skins, and kept their nodes", how_many), remove}}};
 }
 
 Faults missing_texture(const Patient& patient) {
@@ -179,9 +185,10 @@ Faults missing_texture(const Patient& patient) {
     }
     if (missing.empty()) return {};
     const std::vector<std::string> names(missing.begin(), missing.end());
-    return {{warning,
-             fmt::format("cannot find {}: {}", counted(names.size(), "image"), list_names(names, 4)),
-             names.size()}};
+    return {
+        {warning,
+         fmt::format("cannot find {}: {}", counted(names.size(), "image"), list_names(names, 4)),
+         names.size()}};
 }
 
 }  // namespace sinew::rules

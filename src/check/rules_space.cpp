@@ -1,11 +1,12 @@
 #include <algorithm>
-#include <map>
 
 #include <fmt/core.h>
 
+#include "check/anatomy.hpp"
 #include "check/rules.hpp"
 #include "edit/space.hpp"
 #include "model/math.hpp"
+#include "weights/point_cloud.hpp"
 
 namespace sinew::rules {
 namespace {
@@ -17,47 +18,6 @@ Repair changing_space(std::string description, const SpaceChange& change) {
                 return farthest(before, points_in(character, stored_pose(character)));
             }};
 }
-
-/// The joints that have one of `words` in their names. Controls, which may be anywhere, are
-/// passed over if there is a skin to tell them by.
-std::vector<Index> joints_called(const Patient& patient,
-                                 std::initializer_list<std::string_view> words) {
-    std::vector<Index> weighted;
-    std::vector<Index> all;
-    for (Index node = 0; node < patient.is_joint.size(); ++node) {
-        if (!patient.is_joint[node]) continue;
-        const std::vector<std::string> own = words_of(patient.character.nodes[node].name);
-        if (!has_word(own, words) || has_word(own, {"ik", "pole", "ctrl", "control"})) continue;
-        all.push_back(node);
-        if (patient.is_weighted[node]) weighted.push_back(node);
-    }
-    return weighted.empty() ? all : weighted;
-}
-
-Vec3 centre_of(std::span<const Index> nodes, const Probe& probe) {
-    Vec3 sum(0);
-    for (const Index node : nodes) sum += Vec3(probe.world[node][3]);
-    return sum / static_cast<double>(nodes.size());
-}
-
-/// The line from a figure's feet to its head, as far as names tell.
-struct Stature {
-    std::vector<Index> top;
-    std::vector<Index> bottom;
-
-    explicit Stature(const Patient& patient)
-        : top(joints_called(patient, {"head"})), bottom(joints_called(patient, {"foot", "ankle"})) {
-        if (top.empty()) top = joints_called(patient, {"neck"});
-        if (bottom.empty()) bottom = joints_called(patient, {"leg", "shin", "calf", "knee"});
-        if (bottom.empty()) bottom = joints_called(patient, {"hips", "hip", "pelvis"});
-    }
-
-    /// Zero if it is not known.
-    [[nodiscard]] Vec3 up(const Probe& probe) const {
-        if (top.empty() || bottom.empty()) return Vec3(0);
-        return unit_or(centre_of(top, probe) - centre_of(bottom, probe), Vec3(0));
-    }
-};
 
 int main_axis(const Vec3& direction) {
     const Vec3 size = glm::abs(direction);
@@ -79,59 +39,6 @@ Mat3 standing_up(const Vec3& axis) {
     return {glm::round(turn[0]), glm::round(turn[1]), glm::round(turn[2])};
 }
 
-/// From the middle of the shins to the middle of the soles, which stick out in front.
-Vec3 shins_to_soles(std::span<const Vec3> figure, const Vec3& up) {
-    const auto height_of = [&](const Vec3& point) { return glm::dot(point, up); };
-    const auto [lowest, highest] = std::ranges::minmax(figure, {}, height_of);
-    const double height = height_of(highest - lowest);
-    glm::dvec4 soles(0);
-    glm::dvec4 shins(0);
-    for (const Vec3& point : figure) {
-        const double above = height_of(point - lowest);
-        if (above < 0.04 * height) soles += glm::dvec4(point, 1);
-        if (above > 0.08 * height && above < 0.25 * height) shins += glm::dvec4(point, 1);
-    }
-    return soles.w > 0 && shins.w > 0 ? Vec3(soles / soles.w - shins / shins.w) : Vec3(0);
-}
-
-/// The way the feet point, or zero if they do not tell.
-Vec3 facing(const Patient& patient, const Vec3& up) {
-    const std::vector<Index> feet = joints_called(patient, {"foot", "ankle"});
-    const std::vector<Index> toes = joints_called(patient, {"toe", "toes", "ball"});
-    Vec3 ahead = feet.empty() || toes.empty()
-                     ? shins_to_soles(patient.figure, up)
-                     : centre_of(toes, patient.probes[0]) - centre_of(feet, patient.probes[0]);
-    ahead -= up * glm::dot(ahead, up);
-    return glm::length(ahead) > 0.015 * patient.size ? glm::normalize(ahead) : Vec3(0);
-}
-
-struct Pair {
-    Index left = no_index;
-    Index right = no_index;
-};
-
-/// Joints whose names differ only in their side.
-std::vector<Pair> paired_joints(const Patient& patient) {
-    const bool has_skin = std::ranges::count(patient.is_weighted, true) > 0;
-    std::map<std::string, Pair> by_name;
-    for (Index node = 0; node < patient.is_joint.size(); ++node) {
-        if (!(has_skin ? patient.is_weighted : patient.is_joint)[node]) continue;
-        std::vector<std::string> words = words_of(patient.character.nodes[node].name);
-        const bool is_left = has_word(words, {"l", "left"});
-        if (is_left == has_word(words, {"r", "right"})) continue;
-        std::string rest;
-        for (const std::string& word : words) {
-            if (!has_word({&word, 1}, {"l", "left", "r", "right"})) rest += word + " ";
-        }
-        (is_left ? by_name[rest].left : by_name[rest].right) = node;
-    }
-    std::vector<Pair> pairs;
-    for (const auto& [name, pair] : by_name) {
-        if (pair.left != no_index && pair.right != no_index) pairs.push_back(pair);
-    }
-    return pairs;
-}
-
 }  // namespace
 
 Faults scale(const Patient& patient) {
@@ -143,8 +50,8 @@ Faults scale(const Patient& patient) {
         if (!is_plausible(patient.size * factor) || patient.size * factor > 10) continue;
         fault.message += fmt::format(", and may be {:g} times too {}", std::max(factor, 1 / factor),
                                      factor < 1 ? "large" : "small");
-        fault.repair = changing_space(fmt::format("scaled everything by {:g}", factor),
-                                      {Mat3(1.0), factor});
+        fault.repair =
+            changing_space(fmt::format("scaled everything by {:g}", factor), {Mat3(1.0), factor});
         break;
     }
     return {fault};
@@ -175,18 +82,22 @@ Faults up_axis(const Patient& patient) {
 
 Faults mirrored(const Patient& patient) {
     const std::vector<Pair> pairs = paired_joints(patient);
-    const Vec3 stature = Stature(patient).up(patient.probes[0]);
-    if (pairs.empty() || stature == Vec3(0)) return {};
+    if (pairs.empty()) return {};
+    const Stance stance = bind_stance(patient);
+    const Vec3 stature = Stature(patient).up(stance.probe);
+    if (stature == Vec3(0)) return {};
+    const Vec3 sides = box_around(stance.figure).sides;
+    const double size = sides[main_axis(sides)];
     const Vec3 up = nearest_axis(stature);
     // A figure that faces +Z, with its head along +Y, has its left at +X.
-    const Vec3 left = glm::cross(up, facing(patient, up));
+    const Vec3 left = glm::cross(up, facing(patient, stance, up, size));
 
-    const std::vector<Mat4>& world = patient.probes[0].world;
+    const std::vector<Mat4>& world = stance.probe.world;
     std::size_t sound = 0;
     std::vector<Index> crossed;
     for (const Pair& pair : pairs) {
         const Vec3 across(world[pair.left][3] - world[pair.right][3]);
-        const double clearly = std::max(0.02 * patient.size, 0.7 * glm::length(across));
+        const double clearly = std::max(0.02 * size, 0.7 * glm::length(across));
         if (glm::dot(across, left) > clearly) ++sound;
         if (glm::dot(across, left) < -clearly) crossed.push_back(pair.left);
     }
@@ -197,10 +108,14 @@ Faults mirrored(const Patient& patient) {
                 crossed.size(),
                 {.node = patient.character.nodes[crossed[0]].name}};
     if (sound == 0) {
-        const int axis = main_axis(left);
+        const std::vector<Mat4>& stored = patient.probes[0].world;
+        Vec3 across(0);
+        for (const Pair& pair : pairs) across += Vec3(stored[pair.left][3] - stored[pair.right][3]);
+        const int axis = main_axis(across);
         Mat3 mirror(1.0);
         mirror[axis][axis] = -1;
-        fault.repair = changing_space(fmt::format("mirrored everything in {}", "XYZ"[axis]), {mirror});
+        fault.repair =
+            changing_space(fmt::format("mirrored everything in {}", "XYZ"[axis]), {mirror});
     }
     return {fault};
 }

@@ -180,8 +180,10 @@ public:
     void add(std::array<Vec2, 3> corners, Index face, Index material) {
         // The odd offset keeps grid points off the edges of regular layouts.
         for (Vec2& uv : corners) uv = (uv - low_) * cells_per_unit_ - Vec2(0.4871, 0.5317);
-        const Vec2 from = glm::max(glm::ceil(glm::min(glm::min(corners[0], corners[1]), corners[2])), 0.0);
-        const Vec2 to = glm::min(glm::max(glm::max(corners[0], corners[1]), corners[2]), side_ - 1.0);
+        const Vec2 from =
+            glm::max(glm::ceil(glm::min(glm::min(corners[0], corners[1]), corners[2])), 0.0);
+        const Vec2 to =
+            glm::min(glm::max(glm::max(corners[0], corners[1]), corners[2]), side_ - 1.0);
         for (auto y = static_cast<int>(from.y); y <= to.y && tests_left_ > 0; ++y) {
             for (auto x = static_cast<int>(from.x); x <= to.x && tests_left_ > 0; ++x) {
                 --tests_left_;
@@ -264,12 +266,13 @@ std::optional<Fault> inside_out(const Patient& patient, Index mesh) {
     }
     if (faces.empty()) return {};
 
-    const bool is_closed_and_inward = closed_inward_area > 0.999 * area;
+    const bool is_closed_and_inward = closed_inward_area > 0.9 * area;
     const std::string how_many = counted(faces.size(), "face");
     return Fault{
         is_closed_and_inward ? error : warning,
         is_closed_and_inward
-            ? fmt::format("a closed surface of {} looks inward, so culling shows its far side", how_many)
+            ? fmt::format("a closed surface of {} looks inward, so culling shows its far side",
+                          how_many)
             : fmt::format("{} of {} seem to look inward", how_many, source.faces.size()),
         faces.size(),
         {.mesh = source.name, .face = std::ranges::min(faces)},
@@ -298,16 +301,17 @@ std::optional<Fault> degenerate(const Patient& patient, Index mesh) {
     }
     if (faces.empty()) return {};
     const std::string how_many = counted(faces.size(), "face");
-    return Fault{note,
-                 fmt::format("no area, and so no normal, in {} of {}", how_many, source.faces.size()),
-                 faces.size(),
-                 {.mesh = source.name, .face = faces[0]},
-                 {},
-                 Repair{fmt::format("removed {} from mesh {}", how_many, in_quotes(source.name)),
-                        [mesh, faces](Character& character) {
-                            remove_faces(character.meshes[mesh], faces);
-                            return 0.0;
-                        }}};
+    return Fault{
+        note,
+        fmt::format("no area, and so no normal, in {} of {}", how_many, source.faces.size()),
+        faces.size(),
+        {.mesh = source.name, .face = faces[0]},
+        {},
+        Repair{fmt::format("removed {} from mesh {}", how_many, in_quotes(source.name)),
+               [mesh, faces](Character& character) {
+                   remove_faces(character.meshes[mesh], faces);
+                   return 0.0;
+               }}};
 }
 
 std::optional<Fault> uv_overlap(const Patient& patient, Index mesh) {

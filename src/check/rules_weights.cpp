@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -20,7 +21,8 @@ Worst undivided_error(const Patient& patient, Index mesh, const NewRows& rows) {
     const Mesh& source = patient.character.meshes[mesh];
     Worst worst;
     for (const Probe* probe : patient.probes_for(rows.size())) {
-        const Skinner skinner(*source.skin, probe->world, patient.mesh_world(mesh, *probe));
+        const Skinner skinner(*source.skin, probe->world, patient.mesh_world(mesh, *probe),
+                              Normals::skip);
         for (const auto& [point, row] : rows) {
             const Vec3 posed = transform_point(skinner.matrix_of(point), source.points[point]);
             const double lack = 1 - total_weight(source.skin->weights[point]);
@@ -65,8 +67,9 @@ public:
         for (const Joint& joint : mesh.skin->joints) {
             nodes_.push_back(joint.node);
             parents_.push_back(real_parent(character, joint.node));
-            origins_.emplace_back(
-                is_singular(joint.inverse_bind) ? Vec3(0) : Vec3(glm::inverse(joint.inverse_bind)[3]));
+            origins_.emplace_back(is_singular(joint.inverse_bind)
+                                      ? Vec3(0)
+                                      : Vec3(glm::inverse(joint.inverse_bind)[3]));
         }
     }
 
@@ -116,9 +119,20 @@ double likeness(const Row& row, const Row& other) {
     double shared = 0;
     for (const auto& [joint, weight] : row) {
         const auto found = std::ranges::lower_bound(other, joint, {}, &Influence::joint);
-        if (found != other.end() && found->joint == joint) shared += std::min(weight, found->weight);
+        if (found != other.end() && found->joint == joint)
+            shared += std::min(weight, found->weight);
     }
     return shared;
+}
+
+/// Whether this is a puppet, cut into rigid pieces at many joints on purpose.
+bool is_cut_up(const Skin& skin, const NewRows& torn) {
+    for (Index point = 0; point < skin.weights.size(); ++point) {
+        if (skin.weights[point].size() > 1) return false;
+    }
+    std::set<Index> joints;
+    for (const auto& [point, row] : torn) joints.insert(skin.weights[point][0].joint);
+    return joints.size() > 3;
 }
 
 /// The rows that move their point by more than `least`.
@@ -172,8 +186,9 @@ std::optional<Fault> weight_sum(const Patient& patient, Index mesh) {
         counted(fault.count, "point"), worst_total);
     fault.place = place_of(patient, mesh, worst);
     fault.effect = worst.distance;
-    fault.repair->description += fmt::format(
-        " (they were up to {:.1f} mm off in an engine that does not divide by the sum)", worst.distance * 1000);
+    fault.repair->description +=
+        fmt::format(" (they were up to {:.1f} mm off in an engine that does not divide by the sum)",
+                    worst.distance * 1000);
     return fault;
 }
 
@@ -226,7 +241,8 @@ std::optional<Fault> influences(const Patient& patient, Index mesh) {
                               fmt::format("kept the largest {} on", counted(limit, "weight")));
     fault.severity = *fault.effect > millimetre ? warning : note;
     fault.message = fmt::format(
-        "more than {} on {}, up to {}; dropping the rest loses {:.3g}% of a point's weight at worst",
+        "more than {} on {}, up to {}; dropping the rest loses {:.3g}% of a point's weight at "
+        "worst",
         counted(limit, "joint"), counted(fault.count, "point"), most, 100 * dropped.worst_share);
     return fault;
 }
@@ -287,9 +303,15 @@ std::optional<Fault> seam_tear(const Patient& patient, Index mesh) {
     }
     rows = keep_visible(patient, mesh, std::move(rows), 1e-4 * patient.size);
     if (rows.empty()) return {};
+    const bool is_puppet = is_cut_up(skin, rows);
     Fault fault = reweighting(patient, mesh, std::move(rows), "welded the weights of");
     fault.message = fmt::format("a seam opens at {} with other weights than on its far side",
                                 counted(fault.count, "point"));
+    if (is_puppet) {
+        fault.severity = note;
+        fault.message += "; the mesh is all rigid pieces, so this may be meant";
+        fault.repair->is_guess = true;
+    }
     return fault;
 }
 

@@ -1,0 +1,140 @@
+#include "check/anatomy.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "model/math.hpp"
+
+namespace sinew::rules {
+namespace {
+
+Vec3 centre_of(std::span<const Index> nodes, const Probe& probe) {
+    Vec3 sum(0);
+    for (const Index node : nodes) sum += Vec3(probe.world[node][3]);
+    return sum / static_cast<double>(nodes.size());
+}
+
+/// What takes a skin's bind pose to the stance, going by a joint that the stance has already.
+std::optional<Mat4> placement_of(const Skin& skin, const Probe& stance,
+                                 const std::vector<bool>& is_placed) {
+    for (const Joint& joint : skin.joints) {
+        if (is_placed[joint.node] && !is_singular(joint.inverse_bind)) {
+            return stance.world[joint.node] * joint.inverse_bind;
+        }
+    }
+    return {};
+}
+
+/// From the middle of the shins to the middle of the soles, which stick out in front.
+Vec3 shins_to_soles(std::span<const Vec3> figure, const Vec3& up) {
+    const auto height_of = [&](const Vec3& point) { return glm::dot(point, up); };
+    const auto [lowest, highest] = std::ranges::minmax(figure, {}, height_of);
+    const double height = height_of(highest - lowest);
+    glm::dvec4 soles(0);
+    glm::dvec4 shins(0);
+    for (const Vec3& point : figure) {
+        const double above = height_of(point - lowest);
+        if (above < 0.04 * height) soles += glm::dvec4(point, 1);
+        if (above > 0.08 * height && above < 0.25 * height) shins += glm::dvec4(point, 1);
+    }
+    return soles.w > 0 && shins.w > 0 ? Vec3(soles / soles.w - shins / shins.w) : Vec3(0);
+}
+
+}  // namespace
+
+std::vector<Index> joints_called(const Patient& patient,
+                                 std::initializer_list<std::string_view> words) {
+    std::vector<Index> weighted;
+    std::vector<Index> all;
+    for (Index node = 0; node < patient.is_joint.size(); ++node) {
+        if (!patient.is_joint[node]) continue;
+        const std::vector<std::string> own = words_of(patient.character.nodes[node].name);
+        if (!has_word(own, words) || has_word(own, {"ik", "pole", "ctrl", "control"})) continue;
+        all.push_back(node);
+        if (patient.is_weighted[node]) weighted.push_back(node);
+    }
+    return weighted.empty() ? all : weighted;
+}
+
+Stature::Stature(const Patient& patient)
+    : top(joints_called(patient, {"head"})), bottom(joints_called(patient, {"foot", "ankle"})) {
+    if (top.empty()) top = joints_called(patient, {"neck"});
+    if (bottom.empty()) bottom = joints_called(patient, {"leg", "shin", "calf", "knee"});
+    if (bottom.empty()) bottom = joints_called(patient, {"hips", "hip", "pelvis"});
+}
+
+Vec3 Stature::up(const Probe& probe) const {
+    if (top.empty() || bottom.empty()) return Vec3(0);
+    return unit_or(centre_of(top, probe) - centre_of(bottom, probe), Vec3(0));
+}
+
+Stance bind_stance(const Patient& patient) {
+    const Character& character = patient.character;
+    const Mesh* main = nullptr;
+    for (const Mesh& mesh : character.meshes) {
+        if (!mesh.skin || mesh.skin->weights.items().empty()) continue;
+        if (main == nullptr || mesh.skin->joints.size() > main->skin->joints.size()) main = &mesh;
+    }
+    Stance stance{patient.probes[0]};
+    if (main == nullptr) return {stance.probe, patient.figure};
+
+    const Joint& typical = main->skin->joints[main->skin->weights.items()[0].joint];
+    const Mat4 space(
+        Mat3(is_mirrored(stance.probe.world[typical.node] * typical.inverse_bind) ? -1.0 : 1.0));
+    std::vector<bool> is_placed(character.nodes.size(), false);
+    const auto place_joints = [&](const Skin& skin, const Mat4& placement) {
+        for (const Joint& joint : skin.joints) {
+            if (!patient.is_weighted[joint.node] || is_singular(joint.inverse_bind)) continue;
+            stance.probe.world[joint.node] = placement * glm::inverse(joint.inverse_bind);
+            is_placed[joint.node] = true;
+        }
+    };
+    place_joints(*main->skin, space);
+    for (const Mesh& mesh : character.meshes) {
+        if (!mesh.skin) continue;
+        const Mat4 placement = placement_of(*mesh.skin, stance.probe, is_placed).value_or(space);
+        place_joints(*mesh.skin, placement);
+        for (const Vec3& point : mesh.points)
+            stance.figure.push_back(transform_point(placement, point));
+    }
+    for (Index node = 0; node < is_placed.size(); ++node) {
+        const Node& own = character.nodes[node];
+        if (is_placed[node] || own.parent == no_index || !is_placed[own.parent]) continue;
+        stance.probe.world[node] = stance.probe.world[own.parent] * own.local.matrix();
+        is_placed[node] = true;
+    }
+    return stance;
+}
+
+Vec3 facing(const Patient& patient, const Stance& stance, const Vec3& up, double size) {
+    const std::vector<Index> feet = joints_called(patient, {"foot", "ankle"});
+    const std::vector<Index> toes = joints_called(patient, {"toe", "toes", "ball"});
+    Vec3 ahead = feet.empty() || toes.empty()
+                     ? shins_to_soles(stance.figure, up)
+                     : centre_of(toes, stance.probe) - centre_of(feet, stance.probe);
+    ahead -= up * glm::dot(ahead, up);
+    return glm::length(ahead) > 0.015 * size ? glm::normalize(ahead) : Vec3(0);
+}
+
+std::vector<Pair> paired_joints(const Patient& patient) {
+    const bool has_skin = std::ranges::count(patient.is_weighted, true) > 0;
+    std::map<std::string, Pair> by_name;
+    for (Index node = 0; node < patient.is_joint.size(); ++node) {
+        if (!(has_skin ? patient.is_weighted : patient.is_joint)[node]) continue;
+        std::vector<std::string> words = words_of(patient.character.nodes[node].name);
+        const bool is_left = has_word(words, {"l", "left"});
+        if (is_left == has_word(words, {"r", "right"})) continue;
+        std::string rest;
+        for (const std::string& word : words) {
+            if (!has_word({&word, 1}, {"l", "left", "r", "right"})) rest += word + " ";
+        }
+        (is_left ? by_name[rest].left : by_name[rest].right) = node;
+    }
+    std::vector<Pair> pairs;
+    for (const auto& [name, pair] : by_name) {
+        if (pair.left != no_index && pair.right != no_index) pairs.push_back(pair);
+    }
+    return pairs;
+}
+
+}  // namespace sinew::rules
