@@ -4,6 +4,7 @@
 #include <map>
 
 #include "model/math.hpp"
+#include "weights/point_cloud.hpp"
 
 namespace sinew::rules {
 namespace {
@@ -25,19 +26,19 @@ std::optional<Mat4> placement_of(const Skin& skin, const Probe& stance,
     return {};
 }
 
-/// From the middle of the shins to the middle of the soles, which stick out in front.
-Vec3 shins_to_soles(std::span<const Vec3> figure, const Vec3& up) {
+/// The middle of the points between two shares of the figure's height.
+std::optional<Vec3> middle_of_slice(std::span<const Vec3> figure, const Vec3& up, double from,
+                                    double to) {
     const auto height_of = [&](const Vec3& point) { return glm::dot(point, up); };
     const auto [lowest, highest] = std::ranges::minmax(figure, {}, height_of);
     const double height = height_of(highest - lowest);
-    glm::dvec4 soles(0);
-    glm::dvec4 shins(0);
+    std::vector<Vec3> slice;
     for (const Vec3& point : figure) {
         const double above = height_of(point - lowest);
-        if (above < 0.04 * height) soles += glm::dvec4(point, 1);
-        if (above > 0.08 * height && above < 0.25 * height) shins += glm::dvec4(point, 1);
+        if (above >= from * height && above <= to * height) slice.push_back(point);
     }
-    return soles.w > 0 && shins.w > 0 ? Vec3(soles / soles.w - shins / shins.w) : Vec3(0);
+    if (slice.empty()) return {};
+    return box_around(slice).centre;
 }
 
 }  // namespace
@@ -109,9 +110,13 @@ Stance bind_stance(const Patient& patient) {
 Vec3 facing(const Patient& patient, const Stance& stance, const Vec3& up, double size) {
     const std::vector<Index> feet = joints_called(patient, {"foot", "ankle"});
     const std::vector<Index> toes = joints_called(patient, {"toe", "toes", "ball"});
-    Vec3 ahead = feet.empty() || toes.empty()
-                     ? shins_to_soles(stance.figure, up)
-                     : centre_of(toes, stance.probe) - centre_of(feet, stance.probe);
+    // Toes, or else the middle of the soles, are ahead of the ankles.
+    const std::optional<Vec3> front =
+        toes.empty() ? middle_of_slice(stance.figure, up, 0, 0.04) : centre_of(toes, stance.probe);
+    const std::optional<Vec3> back = feet.empty() ? middle_of_slice(stance.figure, up, 0.08, 0.16)
+                                                  : centre_of(feet, stance.probe);
+    if (!front || !back) return Vec3(0);
+    Vec3 ahead = *front - *back;
     ahead -= up * glm::dot(ahead, up);
     return glm::length(ahead) > 0.015 * size ? glm::normalize(ahead) : Vec3(0);
 }

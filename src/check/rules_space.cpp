@@ -39,6 +39,17 @@ Mat3 standing_up(const Vec3& axis) {
     return {glm::round(turn[0]), glm::round(turn[1]), glm::round(turn[2])};
 }
 
+/// Where names tell nothing: a whole figure that is tall along Z and has its feet at Z = 0, with
+/// no floor at Y = 0, comes from a Z-up scene. Zero for any other.
+Vec3 up_from_floor(const Patient& patient) {
+    if (std::ranges::count(patient.is_weighted, true) < 12) return Vec3(0);
+    const Box box = box_around(patient.figure);
+    const Vec3 gap = glm::abs(glm::abs(box.centre) - box.sides / 2.0);
+    const bool is_z_up =
+        box.sides.z > 1.5 * box.sides.y && gap.z < 0.05 * box.sides.z && gap.y > 0.1 * box.sides.y;
+    return is_z_up ? Vec3(0, 0, box.centre.z < 0 ? -1 : 1) : Vec3(0);
+}
+
 }  // namespace
 
 Faults scale(const Patient& patient) {
@@ -59,7 +70,7 @@ Faults scale(const Patient& patient) {
 
 Faults up_axis(const Patient& patient) {
     const Stature stature(patient);
-    const Vec3 up = stature.up(patient.probes[0]);
+    const Vec3 up = stature.top.empty() ? up_from_floor(patient) : stature.up(patient.probes[0]);
     const Vec3 axis = nearest_axis(up);
     // An animal carries its head ahead of its feet as well as above them.
     const double least_cosine = joints_called(patient, {"tail"}).empty() ? 0.9 : 0.98;
@@ -75,7 +86,7 @@ Faults up_axis(const Patient& patient) {
     return {{warning,
              fmt::format("the figure's head points along {}, not +Y", name),
              1,
-             {.node = patient.character.nodes[stature.top[0]].name},
+             {.node = stature.top.empty() ? "" : patient.character.nodes[stature.top[0]].name},
              {},
              changing_space(fmt::format("turned {} to +Y", name), {standing_up(axis)})}};
 }

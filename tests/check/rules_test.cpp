@@ -394,6 +394,12 @@ TEST_F(CheckCommand, FindsTheKnownFaultsOfRealFiles) {
         fix(character);
         EXPECT_FALSE(rules_in(check(character)).contains(rule)) << file;
     }
+    // Its joints have no telling names.
+    Character man = read_character(corpus_file("gltf/files/khronos/CesiumMan.glb"), report);
+    EXPECT_FALSE(rules_in(check(man)).contains("up-axis"));
+    change_all(man, {glm::transpose(z_up_to_y_up)});
+    EXPECT_TRUE(rules_in(check(man)).contains("up-axis"));
+
     const std::string knight = corpus_file("gltf/files/characters/KayKit_Knight.glb").string();
     EXPECT_EQ(run_sinew({"check", knight}).status, 0);
 }
