@@ -108,7 +108,11 @@ Stance bind_stance(const Patient& patient) {
 }
 
 Vec3 facing(const Patient& patient, const Stance& stance, const Vec3& up, double size) {
-    const std::vector<Index> feet = joints_called(patient, {"foot", "ankle"});
+    const std::vector<Index> of_feet = joints_called(patient, {"foot", "ankle"});
+    std::vector<Index> feet = of_feet;
+    std::erase_if(feet, [&](Index node) {
+        return std::ranges::binary_search(of_feet, real_parent(patient.character, node));
+    });
     const std::vector<Index> toes = joints_called(patient, {"toe", "toes", "ball"});
     // Toes, or else the middle of the soles, are ahead of the ankles.
     const std::optional<Vec3> front =

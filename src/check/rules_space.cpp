@@ -46,7 +46,7 @@ Vec3 up_from_floor(const Patient& patient) {
     const Box box = box_around(patient.figure);
     const Vec3 gap = glm::abs(glm::abs(box.centre) - box.sides / 2.0);
     const bool is_z_up =
-        box.sides.z > 1.5 * box.sides.y && gap.z < 0.05 * box.sides.z && gap.y > 0.1 * box.sides.y;
+        box.sides.z > 0.8 * box.sides.y && gap.z < 0.05 * box.sides.z && gap.y > 0.1 * box.sides.y;
     return is_z_up ? Vec3(0, 0, box.centre.z < 0 ? -1 : 1) : Vec3(0);
 }
 
