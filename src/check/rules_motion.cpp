@@ -185,6 +185,7 @@ void close_loop(Keys<Value>& keys, double duration) {
 Clip with_closed_loop(const Patient& patient, Clip clip) {
     // The translation of the topmost weighted joint, and of all above it, is the figure's travel.
     std::vector<bool> is_limb;
+    is_limb.reserve(patient.character.nodes.size());
     for (const Node& node : patient.character.nodes) {
         is_limb.push_back(node.parent != no_index &&
                           (patient.is_weighted[node.parent] || is_limb[node.parent]));
