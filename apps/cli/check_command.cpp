@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "command.hpp"
+#include "sinew/pipeline/diagnosis.hpp"
 #include "sinew/pipeline/findings.hpp"
 
 namespace sinew::cli {
@@ -24,6 +25,8 @@ Command check_command() {
     struct Arguments {
         InputArguments input;
         CheckOptions options;
+        std::optional<std::string> against;
+        Moment moment;
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
@@ -33,15 +36,33 @@ Command check_command() {
                         rule_list() +
                         "\nExamples:\n"
                         "  sinew check hero.fbx\n"
-                        "  sinew check hero.glb --max-influences 8 --ignore uv-overlap --json"};
+                        "  sinew check hero.glb --max-influences 8 --ignore uv-overlap --json\n"
+                        "  sinew check hero.fbx --against mine.obj --clip walk --time 0.5"};
     command.options = {
         {"--json", "", "Print JSON", &arguments->json},
         {"--ignore", "RULE", "Leave out this rule; repeat for more", &arguments->options.ignore},
         {"--max-influences", "N", "Joints that your engine takes on a point (default 4)",
-         &arguments->options.max_influences}};
+         &arguments->options.max_influences},
+        {"--against", "FILE",
+         "Instead, name the mistake of the engine that computed these vertices at --clip and "
+         "--time",
+         &arguments->against}};
+    add_moment_options(command, arguments->moment);
     arguments->input.add_to(command);
     command.run = [arguments](Report& report) {
+        const Moment& moment = arguments->moment;
+        if (!arguments->against && (moment.clip || moment.seconds || moment.frame)) {
+            throw Error(ErrorCode::usage, "a clip or a time is given without --against",
+                        "The rules look at every clip, so leave them out.");
+        }
         const Character character = arguments->input.load(report);
+        if (arguments->against) {
+            const Diagnosis diagnosis =
+                diagnose_engine(character, to_path(*arguments->against), moment, report);
+            std::fputs((arguments->json ? describe_json(diagnosis) : describe(diagnosis)).c_str(),
+                       stdout);
+            return diagnosis.mistakes.empty() ? done : found_fault;
+        }
         const std::vector<Finding> findings = check(character, arguments->options, report);
         const std::string text =
             arguments->json ? describe_findings_json(findings) : describe_findings(findings);

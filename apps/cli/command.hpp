@@ -63,10 +63,6 @@ struct InputArguments {
 /// Adds `--clip`, `--time` and `--frame`.
 void add_moment_options(Command& command, Moment& moment);
 
-/// `check --against`: prints what the vertices in an .obj say about the engine that computed them.
-ExitStatus run_against(const Character& character, const std::string& obj_path,
-                       const Moment& moment, bool json, Report& report);
-
 Command info_command();
 Command convert_command();
 Command diff_command();

@@ -16,7 +16,8 @@ protected:
 };
 
 TEST_F(Cli, EveryCommandHasHelpWithAnExample) {
-    for (const std::string command : {"info", "convert", "pose", "render"}) {
+    for (const std::string command :
+         {"info", "convert", "pose", "render", "diff", "check", "fix"}) {
         const Outcome outcome = run_sinew({command, "--help"});
         EXPECT_EQ(outcome.status, 0);
         EXPECT_TRUE(contains(outcome.out, "  sinew " + command + " hero"));
@@ -57,6 +58,19 @@ TEST_F(Cli, ABadFileExitsWithThreeNamingItAndKeepsTheEarlierOutput) {
         EXPECT_TRUE(contains(outcome.err, cause));
     }
     EXPECT_EQ(read_text(output), "earlier");
+}
+
+TEST_F(Cli, CheckAgainstAnEnginesVerticesNamesAWrongTime) {
+    const std::string mine = path("mine.obj");
+    ASSERT_EQ(run_sinew({"pose", hero, "--clip", "walk", "--time", "0.25", "-o", mine}).status, 0);
+    EXPECT_EQ(
+        run_sinew({"check", hero, "--against", mine, "--clip", "walk", "--time", "0.25"}).status,
+        0);
+    const Outcome wrong =
+        run_sinew({"check", hero, "--against", mine, "--clip", "walk", "--time", "0.5", "--json"});
+    EXPECT_EQ(wrong.status, 1);
+    EXPECT_EQ(nlohmann::json::parse(wrong.out)["findings"][0]["rule"], "wrong-time");
+    EXPECT_EQ(run_sinew({"check", hero, "--time", "0.5"}).status, 2);
 }
 
 TEST_F(Cli, NeverReplacesItsInput) {
