@@ -145,6 +145,25 @@ bool has_dual_quaternions(const Character& character) {
     });
 }
 
+/// For each spot, how far its morphs move it in the world.
+std::vector<Vec3> morph_offsets(const Subject& subject, Stance stance) {
+    std::vector<Vec3> offsets = subject.positions(stance);
+    for (std::vector<double>& weights : stance.pose.morph_weights) std::ranges::fill(weights, 0);
+    const std::vector<Vec3> plain = subject.positions(stance);
+    for (std::size_t spot = 0; spot < offsets.size(); ++spot) offsets[spot] -= plain[spot];
+    return offsets;
+}
+
+/// By length, since a joint that has turned carries an offset round with it.
+std::vector<double> morph_differences(const Explainer& both, const Trial& trial) {
+    const auto [first, second] = both.stager.stage(trial);
+    const std::vector<Vec3> ours = morph_offsets(both.first, first);
+    const std::vector<Vec3> theirs = morph_offsets(both.second, second);
+    return gaps_both_ways(both.match, [&](Index spot, Index other) {
+        return std::abs(glm::length(ours[spot]) - glm::length(theirs[other]));
+    });
+}
+
 /// The first joint, parents first, that by itself would put one of its points in two places.
 std::optional<Difference> find_parted_joint(const Explainer& both, const Trial& trial) {
     // For each node, the spot that it moves most, among those that agree at rest.
@@ -234,6 +253,11 @@ void Explainer::explain_distance(const Trial& worst, double distance,
     }
     if (std::optional<Difference> joint = find_parted_joint(*this, worst))
         differences.push_back(std::move(*joint));
+    if (const Tally morphs(morph_differences(*this, worst), tolerance); morphs.count > 0) {
+        differences.push_back(
+            {"motion", fmt::format("morphs move {} points differently, by up to {:.3g} mm at {}",
+                                   morphs.count, morphs.worst * 1000, morphs.place(first))});
+    }
     if (differences.size() == before) {
         differences.push_back(
             {"motion", fmt::format("morphs or small changes to several joints add up to {:.3g} mm",

@@ -99,6 +99,16 @@ TEST(Diff, SaysWhatDiffers) {
     EXPECT_EQ(kinds(against_arm([](Character& c) { c.clips.clear(); })), Kinds{"clips"});
 }
 
+TEST(Diff, NamesAMorphBesideWeightsThatAlsoDiffer) {
+    const Diff found = against_arm([](Character& arm) {
+        arm.meshes[0].skin->weights[4][0].weight = 0.51;
+        arm.meshes[0].morphs = {{"bulge", 0, {{1, {2}, {{0, 0, 0.03}}}}}};
+        arm.clips[0].morph_tracks = {{0, 0, {Interpolation::linear, {0, 1}, {0, 1}}}};
+    });
+    EXPECT_EQ(kinds(found), (Kinds{"weights", "motion"}));
+    EXPECT_TRUE(contains(describe(found), "by up to 30 mm at point 2"));
+}
+
 TEST(Diff, LetsDistancesWithinTheToleranceGo) {
     const auto nudge = [](Character& arm) { arm.meshes[0].points[0].z += 0.0009; };
     EXPECT_TRUE(against_arm(nudge).is_same());
