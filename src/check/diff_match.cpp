@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "check/axes.hpp"
 #include "model/math.hpp"
 #include "weights/names.hpp"
 #include "weights/point_cloud.hpp"
@@ -81,32 +82,12 @@ void lead_with_closest(Rows<Index>& partners, std::span<const Sighting> sighting
     }
 }
 
-/// The 48 ways to swap and turn round the axes, the identity first.
-std::vector<Mat3> all_axes() {
-    std::vector<Mat3> all;
-    std::array<int, 3> order{0, 1, 2};
-    do {
-        for (unsigned signs = 0; signs < 8; ++signs) {
-            Mat3& axes = all.emplace_back(0.0);
-            for (int axis = 0; axis < 3; ++axis)
-                axes[axis][order[axis]] = (signs >> static_cast<unsigned>(axis) & 1U) != 0 ? -1 : 1;
-        }
-    } while (std::next_permutation(order.begin(), order.end()));
-    // A symmetric figure fits a turn and a mirror alike, and the turn is likelier.
+/// A symmetric figure fits a turn and a mirror alike, and the turn is likelier.
+std::vector<Mat3> turns_then_mirrors() {
+    std::vector<Mat3> all = all_axes();
+    for (Mat3& axes : all) axes = glm::transpose(axes);
     std::ranges::stable_partition(all, [](const Mat3& axes) { return glm::determinant(axes) > 0; });
     return all;
-}
-
-std::string spell_axes(const Mat3& axes) {
-    std::string text;
-    for (int to = 0; to < 3; ++to) {
-        for (int from = 0; from < 3; ++from) {
-            if (axes[from][to] != 0)
-                text += fmt::format("{}{}{}", to == 0 ? "" : ", ", axes[from][to] < 0 ? "-" : "",
-                                    "xyz"[from]);
-        }
-    }
-    return text;
 }
 
 void describe_space(double scale, const Mat3& axes, std::vector<Difference>& differences) {
@@ -120,7 +101,7 @@ void describe_space(double scale, const Mat3& axes, std::vector<Difference>& dif
     const bool is_mirror = glm::determinant(axes) < 0;
     differences.push_back(
         {is_mirror ? "handedness" : "axes",
-         fmt::format("the second is the first {}: (x, y, z) has become ({})",
+         fmt::format("the second is the first {}: (x, y, z) has become {}",
                      is_mirror ? "mirrored, with the other handedness" : "on other axes",
                      spell_axes(axes))});
 }
@@ -191,7 +172,7 @@ std::optional<Mat3> recognise_space(const Sighting& sighting, bool by_number, do
 
     // It must leave far less than it explains.
     const double most = std::min(as_they_are / 20, 1e-3 * to.diagonal);
-    for (const Mat3& axes : all_axes()) {
+    for (const Mat3& axes : turns_then_mirrors()) {
         if (fit.error(axes * scale, most) > most ||
             (axes == Mat3(1.0) && std::abs(scale - 1) <= 1e-4))
             continue;

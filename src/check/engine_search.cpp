@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "check/axes.hpp"
 #include "check/probes.hpp"
 #include "model/math.hpp"
 #include "model/messages.hpp"
@@ -35,21 +36,6 @@ Unit unit_near(double scale) {
         if (std::abs(scale / unit.scale - 1) < 1e-3) return unit;
     }
     return {scale, ""};
-}
-
-/// The 48 ways to take axes to axes, the identity first.
-std::vector<Mat3> all_axes() {
-    std::vector<Mat3> all;
-    std::array<int, 3> order{0, 1, 2};
-    do {
-        for (int signs = 0; signs < 8; ++signs) {
-            Mat3& axes = all.emplace_back(0.0);
-            for (int row = 0; row < 3; ++row) {
-                axes[order[static_cast<std::size_t>(row)]][row] = (signs >> row & 1) != 0 ? -1 : 1;
-            }
-        }
-    } while (std::next_permutation(order.begin(), order.end()));
-    return all;
 }
 
 /// Sinew's own, and those of the files that Maya, Blender and 3ds Max write.
@@ -321,14 +307,7 @@ std::vector<Fit> find_fits(const Evidence& evidence, const Guess& right) {
 }
 
 std::string axes_text(const Mat3& axes) {
-    std::string text = "(";
-    for (int row = 0; row < 3; ++row) {
-        for (int column = 0; column < 3; ++column) {
-            if (axes[column][row] == 0) continue;
-            text += fmt::format("{}{}", axes[column][row] < 0 ? "-" : "", "xyz"[column]);
-        }
-        text += row < 2 ? ", " : ")";
-    }
+    const std::string text = spell_axes(axes);
     return glm::determinant(axes) < 0 ? text + ", a mirror image" : text;
 }
 

@@ -8,6 +8,7 @@
 #include "check/engine_search.hpp"
 #include "model/math.hpp"
 #include "model/messages.hpp"
+#include "pose/stored_points.hpp"
 #include "sinew/check/engine.hpp"
 
 namespace sinew {
@@ -17,13 +18,7 @@ using namespace engine;
 using Item = Diagnosis::Item;
 
 std::vector<Vec3> vertices_of(const Character& computed) {
-    const Pose pose = stored_pose(computed);
-    const std::vector<Mat4> world = world_matrices(computed, pose);
-    std::vector<Vec3> vertices;
-    for (const Instance& instance : computed.instances) {
-        const Surface surface = pose_surface(computed, instance, pose, world, Normals::skip);
-        vertices.insert(vertices.end(), surface.points.begin(), surface.points.end());
-    }
+    std::vector<Vec3> vertices = stored_points(computed);
     const auto is_usable = [](const Vec3& vertex) { return glm::length(vertex) < 1e100; };
     if (vertices.empty() || !std::ranges::all_of(vertices, is_usable)) {
         throw Error(ErrorCode::mismatch,

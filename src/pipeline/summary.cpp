@@ -6,7 +6,7 @@
 #include <glm/common.hpp>
 
 #include "model/weight_rows.hpp"
-#include "sinew/pose/pose.hpp"
+#include "pose/stored_points.hpp"
 
 namespace sinew {
 
@@ -27,15 +27,10 @@ SkinSummary summarize_skin(const Mesh& mesh) {
 }
 
 std::optional<Bounds> stored_bounds(const Character& character) {
-    const Pose pose = stored_pose(character);
-    const std::vector<Mat4> world = world_matrices(character, pose);
     std::optional<Bounds> bounds;
-    for (const Instance& instance : character.instances) {
-        const Surface surface = pose_surface(character, instance, pose, world, Normals::skip);
-        for (const Vec3& point : surface.points) {
-            const Bounds before = bounds.value_or(Bounds{point, point});
-            bounds = {glm::min(before.low, point), glm::max(before.high, point)};
-        }
+    for (const Vec3& point : stored_points(character)) {
+        const Bounds before = bounds.value_or(Bounds{point, point});
+        bounds = {glm::min(before.low, point), glm::max(before.high, point)};
     }
     return bounds;
 }

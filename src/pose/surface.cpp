@@ -4,6 +4,7 @@
 #include "model/math.hpp"
 #include "pose/morphs.hpp"
 #include "pose/skinner.hpp"
+#include "pose/stored_points.hpp"
 #include "sinew/pose/pose.hpp"
 
 namespace sinew {
@@ -94,6 +95,17 @@ Surface pose_surface(const Character& character, const Instance& instance, const
         surface.normals.emplace_back(unit_or(turned, rest));
     }
     return surface;
+}
+
+std::vector<Vec3> stored_points(const Character& character) {
+    const Pose pose = stored_pose(character);
+    const std::vector<Mat4> world = world_matrices(character, pose);
+    std::vector<Vec3> points;
+    for (const Instance& instance : character.instances) {
+        const Surface surface = pose_surface(character, instance, pose, world, Normals::skip);
+        points.insert(points.end(), surface.points.begin(), surface.points.end());
+    }
+    return points;
 }
 
 }  // namespace sinew
