@@ -115,7 +115,8 @@ TEST_F(GltfOutside, TheValidatorAcceptsEveryCorpusFile) {
     std::size_t count = 0;
     for (const fs::path& file : fs::recursive_directory_iterator(corpus_file(""))) {
         const std::string type = extension_of(file);
-        if (type != ".fbx" && type != ".glb" && type != ".gltf" && type != ".obj") continue;
+        constexpr std::array types{".fbx", ".glb", ".gltf", ".obj", ".ma", ".mesh"};
+        if (std::find(types.begin(), types.end(), type) == types.end()) continue;
         try {
             const std::string name = fmt::format("{} {}.glb", count, path_text(file.filename()));
             write_character(read_character(file, report), path(name), report);
