@@ -24,7 +24,7 @@ sinew_layer(formats/book USES ${for_a_format} LIBRARIES meshoptimizer::meshoptim
 sinew_layer(formats/blend USES ${for_a_format} LIBRARIES nlohmann_json::nlohmann_json)
 include(${PROJECT_SOURCE_DIR}/cmake/Blender.cmake)
 sinew_layer(formats/deformer_weights USES ${for_a_format} LIBRARIES pugixml::pugixml)
-sinew_layer(formats/fbx USES ${for_a_format})
+sinew_layer(formats/fbx USES ${for_a_format} LIBRARIES TBB::tbb)
 sinew_layer(formats/gltf USES ${for_a_format}
   LIBRARIES nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer draco::draco)
 sinew_layer(formats/maya USES ${for_a_format})

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "sinew/model/character.hpp"
@@ -36,6 +37,9 @@ struct WriteOptions {
     /// Whose layouts a `.mesh` and its files take: 18 or 19, which are the same, or 20.
     unsigned book_chapter = 18;
     MapOptions maps;
+    /// How far, in metres, compression may move the surface in a `.sinew`. The default is 0.1 mm,
+    /// or less for a small model.
+    std::optional<double> tolerance;
 };
 
 /// Reads a file, whose format comes from its content, into Sinew's space. What is skipped goes

@@ -50,6 +50,14 @@ struct Transform {
 template <class Item>
 class Rows {
 public:
+    /// Takes over rows that already stand end to end. `ends` ascends to `items.size()`.
+    [[nodiscard]] static Rows adopt(std::vector<Index> ends, std::vector<Item> items) {
+        Rows rows;
+        rows.ends_ = std::move(ends);
+        rows.items_ = std::move(items);
+        return rows;
+    }
+
     [[nodiscard]] std::size_t size() const { return ends_.size(); }
     [[nodiscard]] bool empty() const { return ends_.empty(); }
 

@@ -65,6 +65,11 @@ struct Moment {
 void write_pose(const Character& character, const Pose& pose, const std::filesystem::path& output,
                 Report& report);
 
+/// The same, from files. A `.sinew` alone is sampled and skinned by the runtime, as in a game.
+void write_pose(std::span<const std::filesystem::path> inputs, const Moment& moment,
+                const std::filesystem::path& output, Report& report,
+                const ReadOptions& options = {});
+
 /// The node tree, meshes, skins, materials and clips, for a person to read.
 [[nodiscard]] std::string describe(const Character& character);
 
