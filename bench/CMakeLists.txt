@@ -4,3 +4,16 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sinew_bench ${sources} ${PROJECT_SOURCE_DIR}/tests/support/fbx_text.cpp)
 target_include_directories(sinew_bench PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(sinew_bench PRIVATE sinew::sinew fmt::fmt benchmark::benchmark_main)
+
+# One program for each race against a peer: ratio/skin_ratio.cpp is sinew_skin_ratio.
+add_library(sinew_ratio_main STATIC ratio/ratio.cpp)
+target_compile_definitions(sinew_ratio_main PRIVATE SINEW_PROJECT_DIR="${PROJECT_SOURCE_DIR}")
+target_include_directories(sinew_ratio_main PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(sinew_ratio_main PUBLIC sinew::sinew fmt::fmt)
+
+file(GLOB races CONFIGURE_DEPENDS ratio/*_ratio.cpp)
+foreach(source IN LISTS races)
+  cmake_path(GET source STEM name)
+  add_executable(sinew_${name} ${source})
+  target_link_libraries(sinew_${name} PRIVATE sinew_ratio_main)
+endforeach()

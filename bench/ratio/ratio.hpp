@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+/// What the benchmarks that race a peer have in common. Each is one program, which ends by
+/// printing `ratio: N`: the peer's time over ours.
+namespace sinew::bench {
+
+/// A path in the corpus of real files. Throws if it is not there.
+std::filesystem::path corpus_file(const std::string& relative);
+
+/// The seconds that one call took, at best.
+struct Times {
+    double baseline = 0;
+    double ours = 0;
+
+    [[nodiscard]] double ratio() const { return baseline / ours; }
+    Times& operator+=(const Times& more);
+};
+
+/// The best of 15 runs of each. They take turns, so that both meet the same noise.
+Times race(const std::function<void()>& baseline, const std::function<void()>& ours);
+
+/// Prints one line of the table.
+void print_row(std::string_view what, const Times& times);
+
+/// Throws unless `difference` is within `allowed`: a ratio to a different answer means nothing.
+void require_agreement(std::string_view what, double difference, double allowed);
+
+/// Each benchmark defines this, and returns its ratio.
+double run();
+
+}  // namespace sinew::bench
