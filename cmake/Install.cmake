@@ -1,7 +1,7 @@
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/sinew)
 
-install(TARGETS sinew EXPORT sinewTargets)
+install(TARGETS sinew sinew_runtime EXPORT sinewTargets)
 install(TARGETS sinew_cli)
 install(DIRECTORY include/sinew TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)

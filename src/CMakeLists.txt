@@ -3,8 +3,9 @@ add_library(sinew::sinew ALIAS sinew)
 target_compile_features(sinew PUBLIC cxx_std_20)
 target_include_directories(sinew PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(sinew PUBLIC glm::glm)
+target_link_libraries(sinew PUBLIC glm::glm sinew::runtime)
 
+add_subdirectory(runtime)
 sinew_layer(model)
 sinew_layer(io USES model
   LIBRARIES FastFloat::fast_float PkgConfig::libdeflate PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF
@@ -14,10 +15,12 @@ sinew_layer(geometry USES model LIBRARIES meshoptimizer::meshoptimizer)
 sinew_layer(edit USES model pose geometry)
 sinew_layer(check USES model pose geometry edit weights LIBRARIES TBB::tbb)
 sinew_layer(weights USES model pose geometry edit LIBRARIES nanoflann::nanoflann)
+sinew_layer(pack USES model pose geometry edit weights runtime
+  LIBRARIES meshoptimizer::meshoptimizer TBB::tbb)
 sinew_layer(render USES model LIBRARIES TBB::tbb)
 
 # A format may use these, and never another format.
-set(below_formats model io pose geometry edit weights)
+set(below_formats model io pose geometry edit weights runtime pack)
 set(for_a_format ${below_formats} formats)
 
 sinew_layer(formats/book USES ${for_a_format} LIBRARIES meshoptimizer::meshoptimizer)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/budget.hpp"
+#include "pack/builder.hpp"
+#include "sinew/model/character.hpp"
+
+namespace sinew::pack {
+
+/// 0.1 mm, or less for a small model. In metres.
+double default_tolerance(const Character& character);
+
+/// Stores the character's clips in the builder's asset, so that no point of the surface is further
+/// than `tolerance` metres from its source. Each clip records how near it came, which is past the
+/// tolerance only where single precision cannot reach it.
+void pack_clips(Builder& builder, const Character& character, double tolerance);
+
+/// Linear keys that play as the runtime plays `clip`.
+Clip unpack_clip(const runtime::Asset& asset, const runtime::Clip& clip, Budget& budget);
+
+}  // namespace sinew::pack

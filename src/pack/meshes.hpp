@@ -1,0 +1,15 @@
+#pragma once
+
+#include "pack/builder.hpp"
+#include "sinew/model/mesh.hpp"
+
+namespace sinew::pack {
+
+/// Fills all of `packed`, a record from `builder`, but `first_morph`. Throws `Error` if the mesh
+/// has more joints than a palette can number.
+void pack_mesh(Builder& builder, const Mesh& mesh, runtime::Mesh& packed);
+
+/// The source's points in their order, with triangles for faces. The morphs' weights are left at 0.
+Mesh unpack_mesh(const runtime::Mesh& packed);
+
+}  // namespace sinew::pack
