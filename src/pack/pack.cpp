@@ -1,0 +1,178 @@
+#include "pack/pack.hpp"
+
+#include <cmath>
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include "model/messages.hpp"
+#include "pack/clips.hpp"
+#include "pack/floats.hpp"
+#include "pack/meshes.hpp"
+#include "runtime/checksum.hpp"
+
+namespace sinew {
+namespace pack {
+namespace {
+
+Error past_single_precision(Place place) {
+    return {ErrorCode::mismatch, "a number is too large or too small for single precision",
+            "Check the scene's scale with `sinew check`, or write another format.",
+            std::move(place)};
+}
+
+/// `validate` bounds every number, but in-betweens that are close can still round to one weight.
+void require_distinct_shapes(const Morph& morph) {
+    std::optional<float> lower;
+    for (const MorphShape& shape : morph.shapes) {
+        const auto weight = static_cast<float>(shape.full_weight);
+        if (!std::isnormal(weight) || weight == lower)
+            throw past_single_precision(Place::at_item("morph " + in_quotes(morph.name)));
+        lower = weight;
+    }
+}
+
+void pack_nodes(Builder& builder, const std::vector<Node>& nodes) {
+    runtime::Asset& asset = builder.asset();
+    const auto parents = builder.allocate(asset.parents, nodes.size());
+    const auto locals = builder.allocate(asset.stored_locals, nodes.size());
+    const auto kinds = builder.allocate(asset.node_kinds, nodes.size());
+    const auto names = builder.allocate(asset.node_names, nodes.size());
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+        parents[node] = nodes[node].parent;
+        locals[node] = narrow(nodes[node].local);
+        kinds[node] = static_cast<runtime::NodeKind>(nodes[node].kind);
+        builder.store(names[node], nodes[node].name);
+    }
+}
+
+void pack_meshes(Builder& builder, const Character& character) {
+    runtime::Asset& asset = builder.asset();
+    std::vector<float> morph_weights;
+    auto packed = builder.allocate(asset.meshes, character.meshes.size()).begin();
+    for (const Mesh& mesh : character.meshes) {
+        packed->first_morph = static_cast<std::uint32_t>(morph_weights.size());
+        for (const Morph& morph : mesh.morphs) {
+            require_distinct_shapes(morph);
+            morph_weights.push_back(static_cast<float>(morph.weight));
+        }
+        pack_mesh(builder, mesh, *packed++);
+    }
+    builder.store(asset.stored_morph_weights, morph_weights);
+    std::ranges::transform(
+        character.instances, builder.allocate(asset.instances, character.instances.size()).begin(),
+        [](const Instance& instance) {
+            return runtime::Instance{instance.node, instance.mesh, instance.visible ? 1U : 0U};
+        });
+}
+
+runtime::Texture pack_texture(const Texture& texture) {
+    const Vec2f scale(texture.uv_scale);
+    const Vec2f offset(texture.uv_offset);
+    return {.role = static_cast<runtime::TextureRole>(texture.role),
+            .wrap_u = static_cast<runtime::Wrap>(texture.wrap_u),
+            .wrap_v = static_cast<runtime::Wrap>(texture.wrap_v),
+            .nearest = texture.nearest,
+            .image = texture.image,
+            .uv_set = texture.uv_set,
+            .strength = static_cast<float>(texture.strength),
+            .uv_scale = {scale.x, scale.y},
+            .uv_rotation = static_cast<float>(texture.uv_rotation),
+            .uv_offset = {offset.x, offset.y}};
+}
+
+void pack_material(Builder& builder, const Material& material, runtime::Material& packed) {
+    builder.store(packed.name, material.name);
+    packed.base_color = narrow(glm::dvec4(material.base_color));
+    packed.emissive = narrow(Vec3(material.emissive));
+    packed.metallic = static_cast<float>(material.metallic);
+    packed.roughness = static_cast<float>(material.roughness);
+    packed.alpha_cutoff = static_cast<float>(material.alpha_cutoff);
+    packed.alpha_mode = static_cast<runtime::AlphaMode>(material.alpha_mode);
+    packed.double_sided = material.double_sided;
+    packed.unlit = material.unlit;
+    std::ranges::transform(material.textures,
+                           builder.allocate(packed.textures, material.textures.size()).begin(),
+                           pack_texture);
+}
+
+void pack_materials(Builder& builder, const Character& character) {
+    runtime::Asset& asset = builder.asset();
+    asset.colors_tint = colors_always_tint(character) ? 1 : 0;
+    auto packed = builder.allocate(asset.materials, character.materials.size()).begin();
+    for (const Material& material : character.materials)
+        pack_material(builder, material, *packed++);
+
+    const auto images = builder.allocate(asset.images, character.images.size());
+    for (std::size_t image = 0; image < images.size(); ++image) {
+        builder.store(images[image].name, character.images[image].name);
+        builder.store(images[image].bytes, character.images[image].bytes);
+    }
+}
+
+/// The file, with the header that vouches for it.
+Bytes seal(const Builder& builder) {
+    Bytes file = builder.bytes();
+    auto& asset = *reinterpret_cast<runtime::Asset*>(file.data());
+    std::memcpy(asset.signature, runtime::file_signature.data(), sizeof asset.signature);
+    asset.version = runtime::file_version;
+    asset.file_size = static_cast<std::uint32_t>(file.size());
+    asset.checksum = runtime::checksum_of(file);
+    return file;
+}
+
+/// Numbers that each fit a float can overflow one when a hierarchy multiplies them.
+void review_clip(const runtime::Clip& clip, double tolerance, Report& report) {
+    const std::string name = in_quotes(clip.name.view());
+    const double size = glm::distance(widen(clip.bounds.low), widen(clip.bounds.high));
+    if (!std::isfinite(size) || !std::isfinite(clip.error) || !std::isnormal(clip.rate))
+        throw past_single_precision(Place::at_item("clip " + name));
+    if (clip.error <= static_cast<float>(tolerance)) return;
+    report.warn("clip-past-tolerance",
+                fmt::format("in single precision, clip {} is within {:.3g} mm and not {:.3g} mm",
+                            name, clip.error * 1000, tolerance * 1000));
+}
+
+void report_losses(const Character& character, Report& report) {
+    report.warn("weights-left-out", "left out weights that no mesh has",
+                character.weight_sets.size());
+    std::size_t polygons = 0;
+    for (const Mesh& mesh : character.meshes) {
+        for (std::size_t face = 0; face < mesh.faces.size(); ++face)
+            polygons += mesh.faces[face].size() > 3 ? 1 : 0;
+    }
+    report.note("triangulated", "a .sinew holds triangles: split larger faces", polygons);
+}
+
+}  // namespace
+
+bool colors_always_tint(const Character& character) {
+    return character.origin.format.starts_with("glTF") ||
+           std::any_cast<TintingColors>(&character.origin.record) != nullptr;
+}
+
+}  // namespace pack
+
+Bytes pack_character(const Character& character, Report& report, std::optional<double> tolerance) {
+    if (tolerance && !(*tolerance >= 0 && std::isfinite(*tolerance))) {
+        throw Error(ErrorCode::usage, "the tolerance is not a length", "Give one such as 0.1mm.");
+    }
+    validate(character);
+    const double allowed = tolerance ? *tolerance : pack::default_tolerance(character);
+
+    pack::Builder builder;
+    pack::pack_nodes(builder, character.nodes);
+    pack::pack_meshes(builder, character);
+    pack::pack_clips(builder, character, allowed);
+    pack::pack_materials(builder, character);
+    Bytes file = pack::seal(builder);
+
+    // Only rounding can make a valid character into a file that the runtime refuses.
+    const runtime::Opened opened = runtime::open(file);
+    if (opened.asset == nullptr) throw pack::past_single_precision(Place::at_byte(opened.byte));
+    for (const runtime::Clip& clip : opened.asset->clips) pack::review_clip(clip, allowed, report);
+    pack::report_losses(character, report);
+    return file;
+}
+
+}  // namespace sinew
