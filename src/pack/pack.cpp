@@ -116,6 +116,7 @@ Bytes seal(const Builder& builder) {
     auto& asset = *reinterpret_cast<runtime::Asset*>(file.data());
     std::memcpy(asset.signature, runtime::file_signature.data(), sizeof asset.signature);
     asset.version = runtime::file_version;
+    asset.space = {};
     asset.file_size = static_cast<std::uint32_t>(file.size());
     asset.checksum = runtime::checksum_of(file);
     return file;

@@ -66,6 +66,11 @@ const runtime::Asset& open_asset(ByteView bytes) {
 }
 
 Character unpack(const runtime::Asset& asset, Budget& budget) {
+    if (asset.space != runtime::Space{}) {
+        throw Error(ErrorCode::unsupported, "the file was written for another space",
+                    "Update Sinew, or convert the source again with this one.",
+                    Place::at_byte(offsetof(runtime::Asset, space)));
+    }
     Character character;
     for (std::size_t node = 0; node < asset.parents.size(); ++node) {
         character.nodes.push_back({std::string(asset.node_names[node].view()), asset.parents[node],

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <limits>
 
@@ -13,7 +14,7 @@ namespace sinew::runtime {
 // Records are used where they lie, so the compiler must lay them out as docs/sinew-format.md does.
 // Each size is the sum of its fields: there is no padding.
 static_assert(std::endian::native == std::endian::little && std::numeric_limits<float>::is_iec559);
-static_assert(sizeof(Asset) == 104 && alignof(Asset) <= file_alignment);
+static_assert(sizeof(Asset) == 112 && sizeof(Space) == 8 && alignof(Asset) <= file_alignment);
 static_assert(sizeof(Text) == 8 && sizeof(Transform) == 48 && sizeof(Matrix) == 64);
 static_assert(sizeof(Instance) == 12);
 static_assert(sizeof(Material) == 60 && sizeof(Texture) == 36 && sizeof(Image) == 16);
@@ -26,6 +27,16 @@ namespace {
 template <class Item, class Check>
 bool check_each(Checker& checker, const Array<Item>& array, const Check& check) {
     return checker.holds(array) && std::ranges::all_of(array, check);
+}
+
+bool check_space(Checker& checker, const Space& space) {
+    const auto line_of = [](Axis axis) { return static_cast<int>(axis) / 2; };
+    return checker.require(std::isnormal(space.metres_per_unit) && space.metres_per_unit > 0 &&
+                               std::max(space.up, space.forward) <= Axis::minus_z &&
+                               line_of(space.up) != line_of(space.forward) &&
+                               space.handedness <= Handedness::left &&
+                               space.uv_origin <= UvOrigin::top_left,
+                           space);
 }
 
 bool check_skeleton(Checker& checker, const Asset& asset) {
@@ -125,8 +136,8 @@ Opened open(std::span<const std::byte> bytes) {
         return refusal(Status::bad_checksum, offsetof(Asset, checksum));
 
     Checker checker(file);
-    const bool is_sound = check_skeleton(checker, asset) && check_materials(checker, asset) &&
-                          check_meshes(checker, asset) &&
+    const bool is_sound = check_space(checker, asset.space) && check_skeleton(checker, asset) &&
+                          check_materials(checker, asset) && check_meshes(checker, asset) &&
                           check_each(checker, asset.clips, [&](const Clip& clip) {
                               return check_clip(checker, asset, clip);
                           });

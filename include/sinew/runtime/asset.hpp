@@ -28,6 +28,21 @@ struct Instance {
     std::uint32_t visible;  ///< 0 or 1.
 };
 
+enum class Axis : std::uint8_t { plus_x, minus_x, plus_y, minus_y, plus_z, minus_z };
+enum class Handedness : std::uint8_t { right, left };
+enum class UvOrigin : std::uint8_t { bottom_left, top_left };
+
+/// What a file's coordinates mean. The runtime converts nothing: its results are in this space too.
+struct Space {
+    float metres_per_unit = 1;
+    Axis up = Axis::plus_y;
+    Axis forward = Axis::plus_z;  ///< The way that the character faces. It is not along `up`.
+    Handedness handedness = Handedness::right;
+    UvOrigin uv_origin = UvOrigin::bottom_left;
+
+    bool operator==(const Space&) const = default;
+};
+
 /// A whole `.sinew`, used where it lies.
 struct Asset {
     std::uint8_t signature[8];
@@ -36,6 +51,7 @@ struct Asset {
     std::uint32_t file_size;
     /// 1 if the source says that vertex colours multiply the material. If 0, they may be masks.
     std::uint32_t colors_tint;
+    Space space;
 
     /// The skeleton, which holds every node. A parent comes before its children.
     Array<std::uint32_t> parents;  ///< `no_index` for a root.
