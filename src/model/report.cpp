@@ -16,6 +16,10 @@ std::size_t Report::count(std::string_view id) const {
     return total;
 }
 
+void Report::progress(std::string_view task, double share) const {
+    if (watcher_) watcher_(task, share);
+}
+
 void Report::add(Entry entry) {
     if (entry.count == 0) return;
     const auto [known, is_new] = entry_of_message_.try_emplace(entry.message, entries_.size());

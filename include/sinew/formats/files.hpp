@@ -8,6 +8,7 @@
 #include "sinew/model/error.hpp"
 #include "sinew/model/limits.hpp"
 #include "sinew/model/report.hpp"
+#include "sinew/model/space.hpp"
 
 namespace sinew {
 
@@ -20,6 +21,10 @@ struct ReadOptions {
     /// else the first on the path or in the usual install folders.
     std::filesystem::path blender;
     double blender_seconds = 600;  ///< After this long, Blender is stopped.
+    /// For a file that is wrong or silent about its own space: which of its axes is up, and how
+    /// many metres one of its units is.
+    std::optional<Axis> input_up;
+    std::optional<double> input_scale;
 };
 
 enum class MapFormat { png, tiff, jpeg };
@@ -40,6 +45,8 @@ struct WriteOptions {
     /// How far, in metres, compression may move the surface in a `.sinew`. The default is 0.1 mm,
     /// or less for a small model.
     std::optional<double> tolerance;
+    /// A format that fixes its space throws `Error` at a contradiction.
+    SpaceRequest space;
 };
 
 /// Reads a file, whose format comes from its content, into Sinew's space. What is skipped goes

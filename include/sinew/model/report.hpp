@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace sinew {
@@ -31,11 +33,20 @@ public:
     /// The total count of the entries with this id.
     [[nodiscard]] std::size_t count(std::string_view id) const;
 
+    /// Hears how far a long task has come, from 0 to 1. It is called by one thread at a time, which
+    /// need not be the one that began the job.
+    using Watcher = std::function<void(std::string_view task, double share)>;
+    void watch(Watcher watcher) { watcher_ = std::move(watcher); }
+
+    /// Tells the watcher, if there is one.
+    void progress(std::string_view task, double share) const;
+
 private:
     void add(Entry entry);
 
     std::vector<Entry> entries_;
     std::map<std::string, std::size_t> entry_of_message_;
+    Watcher watcher_;
 };
 
 }  // namespace sinew
