@@ -9,7 +9,7 @@ target_link_libraries(sinew_bench PRIVATE sinew::sinew fmt::fmt benchmark::bench
 add_library(sinew_ratio_main STATIC ratio/ratio.cpp)
 target_compile_definitions(sinew_ratio_main PRIVATE SINEW_PROJECT_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(sinew_ratio_main PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(sinew_ratio_main PUBLIC sinew::sinew fmt::fmt)
+target_link_libraries(sinew_ratio_main PUBLIC sinew::sinew fmt::fmt hwy::hwy)
 
 file(GLOB races CONFIGURE_DEPENDS ratio/*_ratio.cpp)
 foreach(source IN LISTS races)

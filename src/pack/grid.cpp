@@ -58,7 +58,7 @@ void Grid::lay_out() {
     track_.low = narrow(low);
     track_.step = narrow(step);
 
-    is_stored_ = false;
+    is_stored_ = false;  // So that `value_of` gives the grid's own value.
     is_stored_ = is_constant() && channel_->distance(value_of({}), channel_->stored) < error_ / 16;
 }
 

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <array>
 
 #include "sinew/runtime/animation.hpp"
 
@@ -12,83 +12,133 @@ HWY_BEFORE_NAMESPACE();
 namespace sinew::runtime::HWY_NAMESPACE {
 namespace {
 
-/// One transform in each lane. The caller gives `lane_count` of both.
-HWY_INLINE void make_matrices(const Transform* locals, Matrix* matrices) {
-    const Floats d;
-    const Lanes4 turn = load_records([&](std::size_t lane) { return &locals[lane].rotation; });
-    const Lanes4 scale = load_records([&](std::size_t lane) { return &locals[lane].scale; });
-    const FloatLanes one = hn::Set(d, 1);
-    const FloatLanes x2 = turn.x + turn.x;
-    const FloatLanes y2 = turn.y + turn.y;
-    const FloatLanes z2 = turn.z + turn.z;
-    const FloatLanes wx = turn.w * x2;
-    const FloatLanes wy = turn.w * y2;
-    const FloatLanes wz = turn.w * z2;
-    const FloatLanes less_xx = hn::NegMulAdd(turn.x, x2, one);
+/// A matrix is worked on whole, in as many vectors as hold its 16 elements. Each element of a
+/// rotation matrix is a constant plus two products of the quaternion's parts, so tables say which.
+using Table = std::array<float, 16>;
+using Picks = std::array<std::int32_t, 16>;
+enum Part : std::int32_t { x, y, z, w };
 
-    store_records(
-        {hn::NegMulAdd(turn.y, y2, hn::NegMulAdd(turn.z, z2, one)) * scale.x,
-         hn::MulAdd(turn.x, y2, wz) * scale.x, hn::MulSub(turn.x, z2, wy) * scale.x, hn::Zero(d)},
-        [&](std::size_t lane) { return &matrices[lane].columns[0]; });
-    store_records(
-        {hn::MulSub(turn.x, y2, wz) * scale.y, hn::NegMulAdd(turn.z, z2, less_xx) * scale.y,
-         hn::MulAdd(turn.y, z2, wx) * scale.y, hn::Zero(d)},
-        [&](std::size_t lane) { return &matrices[lane].columns[1]; });
-    store_records({hn::MulAdd(turn.x, z2, wy) * scale.z, hn::MulSub(turn.y, z2, wx) * scale.z,
-                   hn::NegMulAdd(turn.y, y2, less_xx) * scale.z, hn::Zero(d)},
-                  [&](std::size_t lane) { return &matrices[lane].columns[2]; });
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
-        matrices[lane].columns[3] = locals[lane].translation;
-        matrices[lane].columns[3].w = 1;
-    }
-}
+// clang-format off
+constexpr Table identity{       1,  0,  0, 0,    0,  1,  0, 0,    0,  0,  1, 0,   0, 0, 0, 1};
+constexpr Picks first_left{     y,  x,  x, x,    x,  x,  y, x,    x,  y,  x, x,   x, x, x, x};
+constexpr Picks first_right{    y,  y,  z, x,    y,  x,  z, x,    z,  z,  x, x,   x, x, x, x};
+constexpr Table first_factor{  -2,  2,  2, 0,    2, -2,  2, 0,    2,  2, -2, 0,   0, 0, 0, 0};
+constexpr Picks second_left{    z,  w,  w, x,    w,  z,  w, x,    w,  w,  y, x,   x, x, x, x};
+constexpr Picks second_right{   z,  z,  y, x,    z,  z,  x, x,    y,  x,  y, x,   x, x, x, x};
+constexpr Table second_factor{ -2,  2, -2, 0,   -2, -2,  2, 0,    2, -2, -2, 0,   0, 0, 0, 0};
+constexpr Picks scale_part{     x,  x,  x, x,    y,  y,  y, y,    z,  z,  z, z,   x, x, x, x};
+constexpr Table last_column{    0,  0,  0, 0,    0,  0,  0, 0,    0,  0,  0, 0,   1, 1, 1, 1};
+// clang-format on
 
-/// `child` becomes `parent * child`.
-HWY_INLINE void put_under(const Matrix& parent, Matrix& child) {
-    const auto* above = reinterpret_cast<const float*>(&parent);
-    auto* below = reinterpret_cast<float*>(&child);
 #if HWY_TARGET == HWY_SCALAR
-    for (std::size_t at = 0; at < 16; at += 4) {
-        const Float4 column = child.columns[at / 4];
-        for (std::size_t row = 0; row < 4; ++row) {
-            below[at + row] = above[row] * column.x + above[4 + row] * column.y +
-                              above[8 + row] * column.z + above[12 + row] * column.w;
-        }
+
+void put_under(const float* parent, const Transform& local, float* model) {
+    const float turn[] = {local.rotation.x, local.rotation.y, local.rotation.z, local.rotation.w};
+    const float scale[] = {local.scale.x, local.scale.y, local.scale.z};
+    Table own{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, local.translation.x, local.translation.y,
+              local.translation.z, 1};
+    for (std::size_t at = 0; at < 12; ++at) {
+        own[at] = (identity[at] + turn[first_left[at]] * turn[first_right[at]] * first_factor[at] +
+                   turn[second_left[at]] * turn[second_right[at]] * second_factor[at]) *
+                  scale[scale_part[at]];
     }
-#else
-    const Floats d;
-    for (std::size_t at = 0; at < 16; at += lane_count) {
-        const FloatLanes columns = hn::LoadU(d, below + at);
-        const auto term = [&](std::size_t column)
-                              HWY_ATTR { return hn::LoadDup128(d, above + 4 * column); };
-        const FloatLanes first =
-            hn::MulAdd(term(0), hn::Broadcast<0>(columns), term(1) * hn::Broadcast<1>(columns));
-        const FloatLanes second =
-            hn::MulAdd(term(2), hn::Broadcast<2>(columns), term(3) * hn::Broadcast<3>(columns));
-        hn::StoreU(first + second, d, below + at);
+    for (std::size_t at = 0; at < 16; ++at) {
+        model[at] = 0;
+        for (std::size_t term = 0; term < 4; ++term)
+            model[at] += parent[4 * term + at % 4] * own[at / 4 * 4 + term];
     }
-#endif
 }
+
+#else
+
+constexpr std::size_t vector_count = 16 / lane_count;
+
+struct MatrixLanes {
+    FloatLanes vectors[vector_count];
+
+    HWY_INLINE void load(const float* elements) {
+        for (std::size_t at = 0; at < vector_count; ++at)
+            vectors[at] = hn::LoadU(Floats(), elements + at * lane_count);
+    }
+
+    /// One column, in every 128-bit block.
+    template <std::size_t Column>
+    [[nodiscard]] HWY_INLINE FloatLanes column() const {
+        const FloatLanes holder = vectors[4 * Column / lane_count];
+        if constexpr (lane_count == 4) return holder;
+        constexpr std::int32_t first = 4 * Column % lane_count;
+        alignas(16) static constexpr std::int32_t block[] = {first, first + 1, first + 2, first + 3};
+        const auto picks = hn::LoadDup128(hn::RebindToSigned<Floats>(), block);
+        return hn::TableLookupLanes(holder, hn::IndicesFromVec(Floats(), picks));
+    }
+};
+
+constexpr std::array<std::uint8_t, 64> bytes_of(const Picks& picks) {
+    std::array<std::uint8_t, 64> bytes{};
+    for (std::size_t at = 0; at < bytes.size(); ++at)
+        bytes[at] = static_cast<std::uint8_t>(4 * picks[at / 4] + static_cast<int>(at % 4));
+    return bytes;
+}
+
+/// For the elements from `first` on, the parts that the table picks.
+template <const Picks& Picked>
+HWY_INLINE FloatLanes pick(FloatLanes parts, std::size_t first) {
+    static constexpr std::array<std::uint8_t, 64> bytes = bytes_of(Picked);
+    const hn::Repartition<std::uint8_t, Floats> d;
+    return hn::BitCast(Floats(), hn::TableLookupBytes(hn::BitCast(d, parts),
+                                                      hn::LoadU(d, bytes.data() + 4 * first)));
+}
+
+HWY_INLINE MatrixLanes put_under(const MatrixLanes& parent, const Transform& local) {
+    const Floats d;
+    const FloatLanes turn = hn::LoadDup128(d, &local.rotation.x);
+    const FloatLanes scale = hn::LoadDup128(d, &local.scale.x);
+    MatrixLanes model;
+    HWY_UNROLL(4)
+    for (std::size_t vector = 0; vector < vector_count; ++vector) {
+        const std::size_t first = vector * lane_count;
+        const auto table = [&](const Table& all) HWY_ATTR { return hn::LoadU(d, &all[first]); };
+        FloatLanes own = hn::MulAdd(pick<first_left>(turn, first) * pick<first_right>(turn, first),
+                                    table(first_factor), table(identity));
+        own = hn::MulAdd(pick<second_left>(turn, first) * pick<second_right>(turn, first),
+                         table(second_factor), own);
+        own = own * pick<scale_part>(scale, first);
+        FloatLanes sum = hn::Zero(d);
+        if (vector + 1 == vector_count) {
+            const auto is_last = table(last_column) != hn::Zero(d);
+            own = hn::IfThenElse(is_last, hn::LoadDup128(d, &local.translation.x), own);
+            sum = hn::IfThenElseZero(is_last, parent.vectors[vector]);
+        }
+        sum = hn::MulAdd(parent.column<0>(), hn::Broadcast<0>(own), sum);
+        model.vectors[vector] = hn::MulAdd(parent.column<1>(), hn::Broadcast<1>(own), sum) +
+                                parent.column<2>() * hn::Broadcast<2>(own);
+    }
+    return model;
+}
+
+#endif
 
 }  // namespace
 
 void compose(std::span<const std::uint32_t> parents, const Transform* locals, Matrix* model) {
-    const std::size_t count = parents.size();
-    if (count >= lane_count) {
-        for (std::size_t next = 0; next < count; next += lane_count) {
-            const std::size_t first = std::min(next, count - lane_count);
-            make_matrices(locals + first, model + first);
-        }
-    } else {
-        Transform padded[lane_count];
-        Matrix matrices[lane_count];
-        std::copy_n(locals, count, padded);
-        make_matrices(padded, matrices);
-        std::copy_n(matrices, count, model);
+    auto* elements = reinterpret_cast<float*>(model);
+    const auto matrix_of = [&](std::size_t node) {
+        return node == no_index ? identity.data() : elements + 16 * node;
+    };
+#if HWY_TARGET == HWY_SCALAR
+    for (std::size_t node = 0; node < parents.size(); ++node)
+        put_under(matrix_of(parents[node]), locals[node], elements + 16 * node);
+#else
+    // Most nodes follow their parent, whose matrix is then still in registers.
+    MatrixLanes latest;
+    latest.load(identity.data());
+    for (std::size_t node = 0; node < parents.size(); ++node) {
+        if (parents[node] + 1 != node) latest.load(matrix_of(parents[node]));
+        latest = put_under(latest, locals[node]);
+        for (std::size_t at = 0; at < vector_count; ++at)
+            hn::StoreU(latest.vectors[at], Floats(), elements + 16 * node + at * lane_count);
     }
-    for (std::size_t node = 0; node < count; ++node) {
-        if (parents[node] != no_index) put_under(model[parents[node]], model[node]);
-    }
+#endif
 }
 
 }  // namespace sinew::runtime::HWY_NAMESPACE
