@@ -23,12 +23,7 @@ public:
         const std::size_t intervals = clip.moments.size() - 1;
         seconds_ = seconds > moments[0] ? std::min(seconds, moments[intervals]) : moments[0];
 
-        // This search has no branch to mispredict.
-        std::size_t interval = 0;
-        for (std::size_t left = intervals; left > 1; left -= left / 2) {
-            const std::size_t middle = interval + left / 2;
-            interval = moments[middle] <= seconds_ ? middle : interval;
-        }
+        const std::size_t interval = interval_at(moments, intervals, seconds_);
         const std::size_t segment = interval / segment_length;
         const std::size_t first = segment * segment_length;
         moments_ = moments + first;
@@ -50,6 +45,23 @@ public:
     }
 
 private:
+    static std::size_t interval_at(const float* moments, std::size_t intervals, float seconds) {
+        // Most clips have a moment at each frame, which makes this guess right.
+        const auto last = static_cast<float>(intervals - 1);
+        const float place = seconds * (static_cast<float>(intervals) / moments[intervals]);
+        const std::size_t guess =
+            place > 0 && place < last ? static_cast<std::uint32_t>(place) : intervals - 1;
+        if (guess < intervals && moments[guess] <= seconds && seconds < moments[guess + 1])
+            return guess;
+
+        std::size_t interval = 0;
+        for (std::size_t left = intervals; left > 1; left -= left / 2) {
+            const std::size_t middle = interval + left / 2;
+            interval = moments[middle] <= seconds ? middle : interval;
+        }
+        return interval;
+    }
+
     float seconds_;
     const float* moments_;
     const SegmentKeys* keys_;
