@@ -4,6 +4,7 @@ project(sinew VERSION 0.1.0 LANGUAGES C CXX
 
 option(SINEW_BUILD_TESTS "Build the tests" OFF)
 option(SINEW_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(SINEW_RUNTIME_ONLY "Build sinew::runtime and nothing else, which needs Highway alone" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -26,15 +27,23 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 endif()
 
 include(GNUInstallDirs)
-include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
+if(SINEW_RUNTIME_ONLY)
+  find_package(hwy REQUIRED)
+  add_subdirectory(src/runtime)
+  include(cmake/Install.cmake)
+  return()
+endif()
+
+include(cmake/Dependencies.cmake)
 add_subdirectory(src)
 add_subdirectory(apps/cli)
 include(cmake/Install.cmake)
 
 if(SINEW_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()
 if(SINEW_BUILD_BENCHMARKS)

@@ -1,14 +1,22 @@
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/sinew)
 
-install(TARGETS sinew sinew_runtime EXPORT sinewTargets)
-install(TARGETS sinew_cli)
-install(DIRECTORY include/sinew TYPE INCLUDE)
+# The runtime is exported apart, so that a game can load it without the tools' libraries.
+install(TARGETS sinew_runtime EXPORT sinewRuntimeTargets)
+install(EXPORT sinewRuntimeTargets NAMESPACE sinew:: DESTINATION ${package_dir})
 install(FILES LICENSE TYPE DOC)
-install(EXPORT sinewTargets NAMESPACE sinew:: DESTINATION ${package_dir})
 
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/sinewConfigVersion.cmake
   COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/sinewConfig.cmake cmake/Dependencies.cmake
-              ${PROJECT_BINARY_DIR}/sinewConfigVersion.cmake
+install(FILES cmake/sinewConfig.cmake ${PROJECT_BINARY_DIR}/sinewConfigVersion.cmake
         DESTINATION ${package_dir})
+
+if(SINEW_RUNTIME_ONLY)
+  install(DIRECTORY include/sinew/runtime DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/sinew)
+else()
+  install(TARGETS sinew EXPORT sinewTargets)
+  install(TARGETS sinew_cli)
+  install(DIRECTORY include/sinew TYPE INCLUDE)
+  install(EXPORT sinewTargets NAMESPACE sinew:: DESTINATION ${package_dir})
+  install(FILES cmake/Dependencies.cmake DESTINATION ${package_dir})
+endif()

@@ -33,10 +33,11 @@ sinew_layer(formats/gltf USES ${for_a_format}
 sinew_layer(formats/maya USES ${for_a_format})
 sinew_layer(formats/jskin USES ${for_a_format})
 sinew_layer(formats/obj USES ${for_a_format})
+sinew_layer(formats/sinew USES ${for_a_format})
 sinew_layer(formats/weight_maps USES ${for_a_format})
 
 sinew_layer(formats
   USES ${below_formats} formats/blend formats/book formats/fbx formats/gltf formats/maya
-       formats/obj formats/deformer_weights formats/jskin formats/weight_maps)
+       formats/obj formats/sinew formats/deformer_weights formats/jskin formats/weight_maps)
 sinew_layer(pipeline USES ${below_formats} check formats render
   LIBRARIES nlohmann_json::nlohmann_json TBB::tbb)

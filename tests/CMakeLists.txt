@@ -31,9 +31,30 @@ foreach(source IN LISTS test_sources)
   target_sources(${program} PRIVATE ${source})
 endforeach()
 
-add_test(NAME Install.BuildsAndRunsTheManualsExample
-  COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DBUILD_DIR=${PROJECT_BINARY_DIR}
-          -DGENERATOR=${CMAKE_GENERATOR} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/check.cmake)
+set(packed_hero ${CMAKE_CURRENT_BINARY_DIR}/hero.sinew)
+add_custom_command(OUTPUT ${packed_hero}
+  COMMAND sinew_cli convert ${PROJECT_SOURCE_DIR}/samples/hero.fbx -o ${packed_hero}
+  DEPENDS sinew_cli ${PROJECT_SOURCE_DIR}/samples/hero.fbx VERBATIM)
+add_custom_target(sinew_packed_hero DEPENDS ${packed_hero})
+add_dependencies(sinew_tests sinew_packed_hero play_on_cpu)
+
+add_test(NAME Examples.PlayAndSkinOnTheCpu COMMAND play_on_cpu ${packed_hero} walk wave)
+# Where Blender has point 0, one second into the wave.
+set_tests_properties(Examples.PlayAndSkinOnTheCpu PROPERTIES
+  PASS_REGULAR_EXPRESSION "XXX")
+if(TARGET skin_on_gpu)
+  add_dependencies(sinew_tests skin_on_gpu)
+  add_test(NAME Examples.SkinInAVertexShader COMMAND skin_on_gpu ${packed_hero} walk)
+endif()
+
+function(sinew_install_test name script)
+  add_test(NAME Install.${name}
+    COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DBUILD_DIR=${PROJECT_BINARY_DIR}
+            -DGENERATOR=${CMAKE_GENERATOR} -DPACKED_HERO=${packed_hero}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/install/${script})
+endfunction()
+sinew_install_test(BuildsAndRunsTheManualsExample check.cmake)
+sinew_install_test(BuildsTheRuntimeAlone runtime_only.cmake)
 
 if(TARGET sinew_addon)
   add_dependencies(sinew_blender_tests sinew_addon)

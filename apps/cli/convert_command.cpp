@@ -43,6 +43,15 @@ private:
     }
 };
 
+void print(const Conversion& conversion) {
+    for (const std::filesystem::path& file : conversion.files_written) {
+        const std::u8string name = file.u8string();
+        std::printf("wrote %s\n", printable(std::string(name.begin(), name.end())).c_str());
+    }
+    if (conversion.packing) std::fputs(describe(*conversion.packing).c_str(), stdout);
+    if (conversion.verification) std::fputs(describe(*conversion.verification).c_str(), stdout);
+}
+
 }  // namespace
 
 Command convert_command() {
@@ -51,8 +60,9 @@ Command convert_command() {
         std::string output;
         ConvertOptions options;
         MapArguments maps;
-        std::string tolerance = "1mm";
+        std::optional<std::string> tolerance;
         bool skips_check = false;
+        bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
 
@@ -62,23 +72,27 @@ Command convert_command() {
                     "Examples:\n"
                     "  sinew convert hero.fbx -o hero.glb\n"
                     "  sinew convert hero.fbx --clip walk --clip run -o hero.gltf\n"
+                    "  sinew convert hero.fbx --tolerance 1mm -o hero.sinew\n"
                     "  sinew convert hero.blend -o hero.mesh"};
     command.options = {
         {"-o,--output", "FILE",
-         "The file to write: .glb, .gltf, .obj, .ma, .mesh or .skeleton_anim; or weights alone as "
-         ".xml, .json, .jSkin or .weightMap",
+         "The file to write: .glb, .gltf, .sinew, .obj, .ma, .mesh or .skeleton_anim; or weights "
+         "alone as .xml, .json, .jSkin or .weightMap",
          &arguments->output, true},
         {"--clip", "CLIP",
          "Keep this clip, by name or number from 0; repeat for more (default all)",
          &arguments->options.clips},
         {"--max-influences", "N", "Keep at most N joints on a point, and report the weight dropped",
          &arguments->options.max_influences},
-        {"--tolerance", "LENGTH", "The largest error that needs no explaining (default 1mm)",
+        {"--tolerance", "LENGTH",
+         "The largest error that needs no explaining (default 1mm), and that compression may add "
+         "to a .sinew (default 0.1mm, or less for a small model)",
          &arguments->tolerance},
         {"--strict", "", "Past the tolerance, write nothing and exit with 1",
          &arguments->options.strict},
         {"--no-verify", "", "Do not read the output back to measure its error",
          &arguments->skips_check},
+        {"--json", "", "Print the files, their size and the error as JSON", &arguments->json},
         {"--book-chapter", "N", "Layouts for .mesh: 18 or 19 (the default), or 20",
          &arguments->options.write.book_chapter},
         {"--map-size", "N|WxH", "Pixels in each image of a .weightMap (default 1024)",
@@ -91,15 +105,18 @@ Command convert_command() {
     command.run = [arguments](Report& report) {
         arguments->options.read = arguments->input.read_options();
         arguments->options.write.maps = arguments->maps.options();
-        arguments->options.tolerance = to_metres(arguments->tolerance);
+        if (arguments->tolerance) {
+            arguments->options.tolerance = to_metres(*arguments->tolerance);
+            arguments->options.write.tolerance = arguments->options.tolerance;
+        }
         arguments->options.verify = !arguments->skips_check;
         const Conversion conversion = convert(arguments->input.paths(), to_path(arguments->output),
                                               report, arguments->options);
-        for (const std::filesystem::path& file : conversion.files_written) {
-            const std::u8string name = file.u8string();
-            std::printf("wrote %s\n", printable(std::string(name.begin(), name.end())).c_str());
+        if (arguments->json) {
+            std::fputs(describe_json(conversion).c_str(), stdout);
+        } else {
+            print(conversion);
         }
-        if (conversion.verification) std::fputs(describe(*conversion.verification).c_str(), stdout);
         if (!conversion.files_written.empty()) return done;
         report.warn("past-tolerance", "nothing was written, since the error is past the tolerance");
         return found_fault;

@@ -14,7 +14,8 @@ Command pose_command() {
 
     Command command{
         "pose", "Write the surface or the joint matrices at one moment",
-        "Results are in metres with Y up. With no clip and no time, it is the stored pose.\n\n"
+        "Results are in metres with Y up. With no clip and no time, it is the stored pose.\n"
+        "A .sinew alone is sampled and skinned by the runtime, as in a game.\n\n"
         "Examples:\n"
         "  sinew pose hero.fbx --clip walk --time 0.5 -o step.obj\n"
         "  sinew pose hero.fbx --clip 0 --frame 12 -o joints.json"};
@@ -25,9 +26,8 @@ Command pose_command() {
     add_moment_options(command, arguments->moment);
     arguments->input.add_to(command);
     command.run = [arguments](Report& report) {
-        const Character character = arguments->input.load(report);
-        write_pose(character, pose_at(character, arguments->moment, report),
-                   to_path(arguments->output), report);
+        write_pose(arguments->input.paths(), arguments->moment, to_path(arguments->output), report,
+                   arguments->input.read_options());
         return done;
     };
     return command;

@@ -12,6 +12,7 @@
 #include "formats/jskin/jskin.hpp"
 #include "formats/maya/maya.hpp"
 #include "formats/obj/obj.hpp"
+#include "formats/sinew/sinew_file.hpp"
 #include "formats/weight_maps/weight_maps.hpp"
 #include "io/bytes.hpp"
 #include "io/text.hpp"
@@ -22,6 +23,7 @@ namespace {
 
 // Formats with a signature come before those that are told by guessing.
 constexpr std::array formats{
+    Format{"Sinew", ".sinew", sinew_file::recognises, sinew_file::read, sinew_file::write},
     Format{"Blender", ".blend", blend::recognises, blend::read, nullptr},
     Format{"Blender add-on", ".sinew-scene", blend::recognises_neutral, blend::read_neutral,
            nullptr},

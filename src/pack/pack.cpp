@@ -15,6 +15,16 @@ namespace sinew {
 namespace pack {
 namespace {
 
+// The model's enumerations are numbered as the file's are.
+template <class Model, class Packed>
+constexpr bool is_same_number(Model model, Packed packed) {
+    return static_cast<int>(model) == static_cast<int>(packed);
+}
+static_assert(is_same_number(NodeKind::helper, runtime::NodeKind::helper) &&
+              is_same_number(TextureRole::emissive, runtime::TextureRole::emissive) &&
+              is_same_number(Wrap::mirror, runtime::Wrap::mirror) &&
+              is_same_number(AlphaMode::blend, runtime::AlphaMode::blend));
+
 Error past_single_precision(Place place) {
     return {ErrorCode::mismatch, "a number is too large or too small for single precision",
             "Check the scene's scale with `sinew check`, or write another format.",
@@ -148,8 +158,8 @@ void report_losses(const Character& character, Report& report) {
 }  // namespace
 
 bool colors_always_tint(const Character& character) {
-    return character.origin.format.starts_with("glTF") ||
-           std::any_cast<TintingColors>(&character.origin.record) != nullptr;
+    const auto* source = std::any_cast<Source>(&character.origin.record);
+    return source != nullptr ? source->colors_tint : character.origin.format.starts_with("glTF");
 }
 
 }  // namespace pack

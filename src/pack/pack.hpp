@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "model/budget.hpp"
 #include "sinew/pack/packing.hpp"
 #include "sinew/runtime/asset.hpp"
@@ -9,6 +11,12 @@ namespace sinew::pack {
 /// As `runtime::open`, but a refusal is thrown as an `Error`.
 const runtime::Asset& open_asset(ByteView bytes);
 
+/// What an unpacked character keeps in `Origin::record`.
+struct Source {
+    bool colors_tint = false;
+    std::shared_ptr<const Bytes> file;  ///< Null unless it was read from one.
+};
+
 /// The result is not yet validated.
 Character unpack(const runtime::Asset& asset, Budget& budget);
 
@@ -16,7 +24,5 @@ Character unpack(const runtime::Asset& asset, Budget& budget);
 /// they are often masks for an engine's shader, or a set that nobody painted.
 bool colors_always_tint(const Character& character);
 
-/// What `unpack` leaves in `Origin::record` to say so.
-struct TintingColors {};
 
 }  // namespace sinew::pack

@@ -93,7 +93,7 @@ Character unpack(const runtime::Asset& asset, Budget& budget) {
         character.images.push_back(
             {std::string(image.name.view()), Bytes(image.bytes.begin(), image.bytes.end())});
     }
-    if (asset.colors_tint != 0) character.origin.record = TintingColors{};
+    character.origin.record = Source{asset.colors_tint != 0};
     return character;
 }
 

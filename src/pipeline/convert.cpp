@@ -1,6 +1,7 @@
 #include "edit/clips.hpp"
 #include "formats/steps.hpp"
 #include "formats/table.hpp"
+#include "pack/pack.hpp"
 #include "pipeline/verify.hpp"
 #include "sinew/pipeline/jobs.hpp"
 #include "weights/apply.hpp"
@@ -27,6 +28,17 @@ void limit_weight_sets(std::vector<WeightSet>& sets, std::size_t most, Report& r
     for (std::size_t set = 0; set < sets.size(); ++set) {
         sets[set].weights = std::move(stand_in.meshes[set].skin->weights);
     }
+}
+
+Packing measure_packing(const runtime::Asset& asset) {
+    Packing packing{asset.file_size, asset.clips.size_bytes()};
+    for (const runtime::Clip& clip : asset.clips) {
+        packing.clip_bytes += clip.name.size_bytes() + clip.tracks.size_bytes() +
+                              clip.constants.size_bytes() + clip.moments.size_bytes() +
+                              clip.segments.size_bytes() + clip.keys.size_bytes();
+        packing.error = std::max<double>(packing.error, clip.error);
+    }
+    return packing;
 }
 
 }  // namespace
@@ -72,6 +84,8 @@ Conversion convert(std::span<const std::filesystem::path> inputs,
     }
     const FileSet files = encode_character(character, output, report, options.write);
     Conversion conversion{character.origin.files};
+    if (extension_of(output) == ".sinew")
+        conversion.packing = measure_packing(pack::open_asset(files.files.front().bytes));
     if (options.verify)
         conversion.verification =
             verify(uncut ? *uncut : character, files, output, options, report);

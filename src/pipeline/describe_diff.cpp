@@ -67,4 +67,32 @@ std::string describe(const Verification& verification) {
            "\n";
 }
 
+std::string describe(const Packing& packing) {
+    const std::string size = fmt::format("packed: {} bytes", packing.file_bytes);
+    if (packing.clip_bytes == 0) return size + "\n";
+    return fmt::format("{}, of which clips take {} and are within {}\n", size, packing.clip_bytes,
+                       millimetres(packing.error * 1000));
+}
+
+std::string describe_json(const Conversion& conversion) {
+    JsonValue json{{"files", JsonValue::array()}, {"packing", nullptr}, {"verification", nullptr}};
+    for (const std::filesystem::path& file : conversion.files_written) {
+        const std::u8string name = file.u8string();
+        json["files"].push_back(std::string(name.begin(), name.end()));
+    }
+    if (const auto& packing = conversion.packing) {
+        json["packing"] = {{"file_bytes", packing->file_bytes},
+                           {"clip_bytes", packing->clip_bytes},
+                           {"error_mm", packing->error * 1000}};
+    }
+    if (const auto& verification = conversion.verification) {
+        json["verification"] = {
+            {"passed", verification->passed},
+            {"max_mm", verification->diff.max_mm},
+            {"rms_mm", verification->diff.rms_mm},
+            {"cause", verification->passed ? JsonValue() : JsonValue(verification->cause)}};
+    }
+    return json_text(json);
+}
+
 }  // namespace sinew

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "pipeline/instant.hpp"
 #include "pipeline/json.hpp"
 
 namespace sinew {
@@ -23,15 +24,7 @@ JsonValue item_json(std::string_view severity, const Diagnosis::Item& item) {
 
 Diagnosis diagnose_engine(const Character& character, const std::filesystem::path& computed,
                           const Moment& moment, Report& report) {
-    // This refuses a moment that makes no sense, and warns of one outside its clip.
-    static_cast<void>(pose_at(character, moment, report));
-    Index clip = no_index;
-    double seconds = 0;
-    if ((moment.clip || moment.seconds || moment.frame) && !character.clips.empty()) {
-        clip = moment.clip ? find_clip(character, *moment.clip) : 0;
-        seconds =
-            moment.frame ? *moment.frame / character.clips[clip].rate : moment.seconds.value_or(0);
-    }
+    const auto [clip, seconds] = find_instant(character, moment, report);
     // Only the points matter, so a missing material library is not worth a word.
     Report unheard;
     return diagnose_engine(character, read_character(computed, unheard), clip, seconds);

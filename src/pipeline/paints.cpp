@@ -7,18 +7,13 @@
 
 #include "io/image.hpp"
 #include "model/messages.hpp"
+#include "pack/pack.hpp"
 
 namespace sinew {
 namespace {
 
 /// All the images share this many texels, which take 45 MB with their halvings.
 constexpr std::size_t texel_allowance = std::size_t{8} << 20U;
-
-/// Only glTF says that vertex colours multiply the material. Elsewhere they are often masks for
-/// an engine's shader, or a set that nobody painted.
-bool colors_always_tint(const Character& character) {
-    return character.origin.format.starts_with("glTF");
-}
 
 /// Null if there is no such texture, or it would change nothing.
 const Texture* drawn_texture(const Material& material, TextureRole role) {
@@ -113,7 +108,7 @@ std::vector<render::Paint> make_paints(const Character& character, const std::ve
     std::vector<render::Paint> paints;
     paints.reserve(character.materials.size() + 1);
     for (const Material& material : character.materials) {
-        paints.push_back(make_paint(material, samplers, colors_always_tint(character)));
+        paints.push_back(make_paint(material, samplers, pack::colors_always_tint(character)));
     }
     paints.push_back({.color = {0.62F, 0.58F, 0.52F, 1}, .gloss = 0.4F});
     return paints;
@@ -123,7 +118,7 @@ std::span<const Vec4f> tint_of(const Character& character, const Mesh& mesh, Rep
     if (mesh.color_sets.empty()) return {};
     const std::vector<Vec4f>& colors = mesh.color_sets.front().colors;
     const auto shows = [](const Vec4f& color) { return std::max({color.r, color.g, color.b}) > 0; };
-    if (colors_always_tint(character) || std::any_of(colors.begin(), colors.end(), shows)) {
+    if (pack::colors_always_tint(character) || std::any_of(colors.begin(), colors.end(), shows)) {
         return colors;
     }
     report.note("black-colors", "vertex colours that are all black are not drawn");

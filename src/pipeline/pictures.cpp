@@ -13,7 +13,7 @@
 #include "model/math.hpp"
 #include "model/messages.hpp"
 #include "pipeline/frame_plan.hpp"
-#include "pipeline/stage.hpp"
+#include "pipeline/performance.hpp"
 #include "render/draw.hpp"
 #include "weights/extract.hpp"
 
@@ -66,14 +66,13 @@ private:
     double subject_size_ = 0;
 };
 
-Motion playing(const Stage& stage, const Character& character, const Clip& clip) {
-    return [&](double phase, Normals normals) {
-        return stage.scene(sample_pose(character, clip, phase * clip.duration), normals);
+Motion playing(const Performance& performance, double seconds) {
+    return [&performance, seconds](double phase, Normals normals) {
+        return performance.scene(phase * seconds, normals);
     };
 }
 
-Motion turning(const Stage& stage, const Pose& pose) {
-    render::Scene still = stage.scene(pose, Normals::compute);
+Motion turning(render::Scene still) {
     render::Box box;
     add_points(still, box);
     return [still = std::move(still), centre = box.centre()](double phase, Normals) {
@@ -89,33 +88,29 @@ Motion turning(const Stage& stage, const Pose& pose) {
 }
 
 /// Bounds the time and memory that a GIF takes, whatever the clip's length.
-std::size_t most_frames(const Stage& stage, const PictureOptions& options) {
+std::size_t most_frames(const Performance& performance, const PictureOptions& options) {
     const std::size_t pixels = static_cast<std::size_t>(options.width) * options.height;
-    const std::size_t elements = std::max<std::size_t>(stage.element_count(), 1);
+    const std::size_t elements = std::max<std::size_t>(performance.element_count(), 1);
     return std::clamp<std::size_t>(std::min(100'000'000 / pixels, 15'000'000 / elements), 12, 250);
 }
 
-bool names_a_time(const Moment& moment) {
-    return moment.seconds || moment.frame;
-}
-
-Bytes make_png(const Character& character, const Stage& stage, const PictureOptions& options,
-               Report& report) {
-    const Moment& moment = options.moment;
-    render::Scene scene = stage.scene(pose_at(character, moment, report), Normals::compute);
+Bytes make_png(const Character& character, const PictureOptions& options, Report& report) {
+    const auto [clip, seconds] = find_instant(character, options.moment, report);
+    const Performance performance(character, clip, report);
+    render::Scene scene = performance.scene(seconds, Normals::compute);
     Studio studio(options);
     studio.make_room_for(scene);
-    if (moment.clip || (names_a_time(moment) && !character.clips.empty())) {
-        const Clip& clip = character.clips[moment.clip ? find_clip(character, *moment.clip) : 0];
-        studio.make_room_for(playing(stage, character, clip),
-                             plan_frames(clip.duration, most_frames(stage, options)));
+    if (clip != no_index) {
+        const double duration = character.clips[clip].duration;
+        studio.make_room_for(playing(performance, duration),
+                             plan_frames(duration, most_frames(performance, options)));
     }
     return encode_png(studio.draw(std::move(scene)));
 }
 
-Bytes film(const Motion& motion, double seconds, const Stage& stage, const PictureOptions& options,
-           Report& report) {
-    const FramePlan plan = plan_frames(seconds, most_frames(stage, options));
+Bytes film(const Motion& motion, double seconds, const Performance& performance,
+           const PictureOptions& options, Report& report) {
+    const FramePlan plan = plan_frames(seconds, most_frames(performance, options));
     if (plan.hurried) {
         report.warn("gif-too-long", "the clip is too long for a GIF, which plays it faster");
     } else if (plan.thinned) {
@@ -131,28 +126,29 @@ Bytes film(const Motion& motion, double seconds, const Stage& stage, const Pictu
     });
 }
 
-const Clip* clip_to_film(const Character& character, const PictureOptions& options,
+Index clip_to_film(const Character& character, const PictureOptions& options,
                          Report& report) {
     const std::vector<Clip>& clips = character.clips;
-    if (options.moment.clip) return &clips[find_clip(character, *options.moment.clip)];
+    if (options.moment.clip) return find_clip(character, *options.moment.clip);
     const auto first = std::find_if(clips.begin(), clips.end(), moves);
-    if (first == clips.end()) return nullptr;
+    if (first == clips.end()) return no_index;
     if (clips.size() > 1) {
         report.note("clip-chosen", fmt::format("the GIF shows {}, the first of {} clips to move",
                                                in_quotes(first->name), clips.size()));
     }
-    return &*first;
+    return static_cast<Index>(first - clips.begin());
 }
 
-Bytes make_gif(const Character& character, const Stage& stage, const PictureOptions& options,
-               Report& report) {
-    const Clip* clip = clip_to_film(character, options, report);
-    if (clip != nullptr && moves(*clip)) {
-        return film(playing(stage, character, *clip), clip->duration, stage, options, report);
+Bytes make_gif(const Character& character, const PictureOptions& options, Report& report) {
+    const Index clip = clip_to_film(character, options, report);
+    const Performance performance(character, clip, report);
+    if (clip != no_index && moves(character.clips[clip])) {
+        const double duration = character.clips[clip].duration;
+        return film(playing(performance, duration), duration, performance, options, report);
     }
     report.note("turntable", "nothing moves, so the GIF shows a turntable");
-    const Pose pose = clip != nullptr ? sample_pose(character, *clip, 0) : stored_pose(character);
-    return film(turning(stage, pose), turntable_seconds, stage, options, report);
+    return film(turning(performance.scene(0, Normals::compute)), turntable_seconds, performance,
+                options, report);
 }
 
 void check_request(const std::filesystem::path& path, const PictureOptions& options) {
@@ -169,7 +165,7 @@ void check_request(const std::filesystem::path& path, const PictureOptions& opti
             fmt::format("a {} cannot be {} by {} pixels", extension, options.width, options.height),
             fmt::format("Give sides from 1 to {}.", largest));
     }
-    if (extension == ".gif" && names_a_time(options.moment)) {
+    if (extension == ".gif" && (options.moment.seconds || options.moment.frame)) {
         throw Error(ErrorCode::usage, "a GIF shows a whole clip, not one moment",
                     "Leave out the time or frame, or write a .png.");
     }
@@ -181,10 +177,9 @@ void write_picture(const Character& character, const std::filesystem::path& path
                    const PictureOptions& options) {
     check_request(path, options);
     require_more_than_weights(character);
-    const Stage stage(character, report);
     write_file(path,
-               extension_of(path) == ".gif" ? make_gif(character, stage, options, report)
-                                            : make_png(character, stage, options, report),
+               extension_of(path) == ".gif" ? make_gif(character, options, report)
+                                            : make_png(character, options, report),
                character.origin.files);
 }
 

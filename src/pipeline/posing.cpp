@@ -1,4 +1,5 @@
 #include <cmath>
+#include <functional>
 
 #include <fmt/core.h>
 
@@ -7,7 +8,9 @@
 #include "geometry/normals.hpp"
 #include "io/files.hpp"
 #include "model/messages.hpp"
+#include "pack/pack.hpp"
 #include "pipeline/json.hpp"
+#include "pipeline/runtime_pose.hpp"
 #include "sinew/pipeline/jobs.hpp"
 #include "weights/extract.hpp"
 
@@ -32,8 +35,7 @@ JsonValue skin_json(const Character& character, const Mesh& mesh, const std::vec
     return {{"mesh", mesh.name}, {"joints", joints}};
 }
 
-JsonValue pose_json(const Character& character, const Pose& pose) {
-    const std::vector<Mat4> world = world_matrices(character, pose);
+JsonValue pose_json(const Character& character, const Pose& pose, const std::vector<Mat4>& world) {
     JsonValue joints = JsonValue::array();
     for (const Node& node : character.nodes) {
         const std::size_t index = joints.size();
@@ -65,14 +67,15 @@ JsonValue pose_json(const Character& character, const Pose& pose) {
             {"morphs", morphs}};
 }
 
+using SurfaceOf = std::function<Surface(const Instance&)>;
+
 /// Each instance as a plain mesh in world space.
-Character snapshot(const Character& character, const Pose& pose) {
+Character snapshot(const Character& character, const SurfaceOf& surface_of) {
     Character still;
     still.origin.files = character.origin.files;
-    const std::vector<Mat4> world = world_matrices(character, pose);
     for (const Instance& instance : character.instances) {
         const Mesh& source = character.meshes[instance.mesh];
-        Surface surface = pose_surface(character, instance, pose, world);
+        Surface surface = surface_of(instance);
         Mesh mesh{source.name, std::move(surface.points), source.faces};
         mesh.normals = std::move(surface.normals);
         if (!source.uv_sets.empty()) mesh.uv_sets = {source.uv_sets[0]};
@@ -88,20 +91,34 @@ Character snapshot(const Character& character, const Pose& pose) {
     return still;
 }
 
+void write_posed(const Character& character, const Pose& pose, const std::vector<Mat4>& world,
+                 const SurfaceOf& surface_of, const std::filesystem::path& output, Report& report) {
+    if (extension_of(output) == ".obj") {
+        write_character(snapshot(character, surface_of), output, report);
+    } else if (extension_of(output) == ".json") {
+        const std::string text = json_text(pose_json(character, pose, world));
+        write_file(output, Bytes(text.begin(), text.end()), character.origin.files);
+    } else {
+        throw Error(ErrorCode::usage, "a pose cannot be written with this extension",
+                    "Use .obj for the surface or .json for the joints.", {}, output);
+    }
+}
+
 }  // namespace
 
-Pose pose_at(const Character& character, const Moment& moment, Report& report) {
+Instant find_instant(const Character& character, const Moment& moment, Report& report) {
     require_more_than_weights(character);
     if (moment.seconds && moment.frame) {
         throw Error(ErrorCode::usage, "both a time and a frame are given", "Give one of them.");
     }
-    if (!moment.clip && !moment.seconds && !moment.frame) return stored_pose(character);
+    if (!moment.clip && !moment.seconds && !moment.frame) return {};
     if (!moment.clip && character.clips.empty()) {
         report.warn("no-clip", "the input has no clip, so this is its stored pose");
-        return stored_pose(character);
+        return {};
     }
 
-    const Clip& clip = character.clips[moment.clip ? find_clip(character, *moment.clip) : 0];
+    const Index index = moment.clip ? find_clip(character, *moment.clip) : 0;
+    const Clip& clip = character.clips[index];
     const double seconds = moment.frame ? *moment.frame / clip.rate : moment.seconds.value_or(0);
     if (!std::isfinite(seconds)) {
         throw Error(ErrorCode::usage, "the time is not a finite number", "Give it in seconds.");
@@ -112,21 +129,44 @@ Pose pose_at(const Character& character, const Moment& moment, Report& report) {
             fmt::format("{:g} s is outside {}, which lasts {:g} s, so this is its nearer end",
                         seconds, in_quotes(clip.name), clip.duration));
     }
-    return sample_pose(character, clip, seconds);
+    return {index, seconds};
+}
+
+Pose pose_at(const Character& character, const Moment& moment, Report& report) {
+    const auto [clip, seconds] = find_instant(character, moment, report);
+    return clip == no_index ? stored_pose(character)
+                            : sample_pose(character, character.clips[clip], seconds);
 }
 
 void write_pose(const Character& character, const Pose& pose, const std::filesystem::path& output,
                 Report& report) {
     require_more_than_weights(character);
-    if (extension_of(output) == ".obj") {
-        write_character(snapshot(character, pose), output, report);
-    } else if (extension_of(output) == ".json") {
-        const std::string text = json_text(pose_json(character, pose));
-        write_file(output, Bytes(text.begin(), text.end()), character.origin.files);
-    } else {
-        throw Error(ErrorCode::usage, "a pose cannot be written with this extension",
-                    "Use .obj for the surface or .json for the joints.", {}, output);
+    const std::vector<Mat4> world = world_matrices(character, pose);
+    const auto surface_of = [&](const Instance& instance) {
+        return pose_surface(character, instance, pose, world);
+    };
+    write_posed(character, pose, world, surface_of, output, report);
+}
+
+void write_pose(std::span<const std::filesystem::path> inputs, const Moment& moment,
+                const std::filesystem::path& output, Report& report, const ReadOptions& options) {
+    const Character character = load(inputs, report, options);
+    const auto* source = std::any_cast<pack::Source>(&character.origin.record);
+    if (source == nullptr || inputs.size() > 1) {
+        write_pose(character, pose_at(character, moment, report), output, report);
+        return;
     }
+    const RuntimePose played(pack::open_asset(*source->file),
+                             find_instant(character, moment, report));
+    const Pose pose = played.pose();
+    const std::vector<Mat4> world = played.world_matrices();
+    const auto surface_of = [&](const Instance& instance) {
+        Surface surface = played.surface(instance, character.meshes[instance.mesh], Normals::compute);
+        // The runtime leaves the winding of faces to its caller.
+        surface.mirrored = pose_surface(character, instance, pose, world, Normals::skip).mirrored;
+        return surface;
+    };
+    write_posed(character, pose, world, surface_of, output, report);
 }
 
 }  // namespace sinew

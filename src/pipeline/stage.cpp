@@ -23,25 +23,36 @@ std::vector<render::Facet> facets_of(const Mesh& mesh, Index default_paint) {
     return facets;
 }
 
-}  // namespace
+bool is_shown(const Character& character, const Instance& instance) {
+    return instance.visible && !character.meshes[instance.mesh].faces.empty();
+}
 
-Stage::Stage(const Character& character, Report& report) : character_(character) {
-    std::size_t hidden = 0;
+std::size_t count_elements(const Character& character) {
+    std::size_t count = 0;
     for (const Instance& instance : character.instances) {
         const Mesh& mesh = character.meshes[instance.mesh];
-        if (!instance.visible) {
-            ++hidden;
-        } else if (!mesh.faces.empty()) {
-            shown_.push_back(instance);
-            element_count_ += mesh.triangle_count() + mesh.points.size();
-        }
+        if (is_shown(character, instance)) count += mesh.triangle_count() + mesh.points.size();
     }
-    report.note("hidden-mesh", "a hidden mesh is not drawn", hidden);
-    if (element_count_ > most_elements) {
-        throw Error(ErrorCode::too_large,
-                    fmt::format("the scene has {} triangles and points, and {} can be drawn",
-                                element_count_, most_elements),
-                    "Export the character without its surroundings.");
+    return count;
+}
+
+}  // namespace
+
+void require_drawable(const Character& character) {
+    const std::size_t count = count_elements(character);
+    if (count <= most_elements) return;
+    throw Error(ErrorCode::too_large,
+                fmt::format("the scene has {} triangles and points, and {} can be drawn", count,
+                            most_elements),
+                "Export the character without its surroundings.");
+}
+
+Stage::Stage(const Character& character, Report& report)
+    : character_(character), element_count_(count_elements(character)) {
+    require_drawable(character);
+    for (const Instance& instance : character.instances) {
+        report.note("hidden-mesh", "a hidden mesh is not drawn", instance.visible ? 0 : 1);
+        if (is_shown(character, instance)) shown_.push_back(instance);
     }
     if (shown_.empty()) {
         prepare_bones(report);
@@ -77,18 +88,36 @@ void Stage::prepare_bones(Report& report) {
     element_count_ = bone_facets_.size() + bones_.points.size();
 }
 
+render::Scene Stage::scene(const RuntimePose& pose, Normals normals) const {
+    if (shown_.empty()) return scene_of_bones(pose.world_matrices());
+    return scene_of_meshes([&](const Instance& instance) {
+        return pose.surface(instance, character_.meshes[instance.mesh], normals);
+    });
+}
+
 render::Scene Stage::scene(const Pose& pose, Normals normals) const {
     const std::vector<Mat4> world = world_matrices(character_, pose);
+    if (shown_.empty()) return scene_of_bones(world);
+    return scene_of_meshes([&](const Instance& instance) {
+        return pose_surface(character_, instance, pose, world, normals);
+    });
+}
+
+render::Scene Stage::scene_of_bones(std::span<const Mat4> world) const {
     render::Scene scene{.paints = paints_};
-    if (shown_.empty()) {
-        scene.drawables.push_back({.points = render::bone_mesh(character_.nodes, world).points,
-                                   .corner_points = bones_.faces.items(),
-                                   .facets = bone_facets_});
-    }
+    scene.drawables.push_back({.points = render::bone_mesh(character_.nodes, world).points,
+                               .corner_points = bones_.faces.items(),
+                               .facets = bone_facets_});
+    return scene;
+}
+
+render::Scene Stage::scene_of_meshes(
+    const std::function<Surface(const Instance&)>& surface_of) const {
+    render::Scene scene{.paints = paints_};
     for (const Instance& instance : shown_) {
         const Mesh& mesh = character_.meshes[instance.mesh];
         const Shape& shape = shapes_[instance.mesh];
-        Surface surface = pose_surface(character_, instance, pose, world, normals);
+        Surface surface = surface_of(instance);
         scene.drawables.push_back({std::move(surface.points), std::move(surface.normals),
                                    mesh.faces.items(), shape.facets, mesh.uv_sets, shape.colors});
     }

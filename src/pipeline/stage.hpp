@@ -1,12 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
+#include "pipeline/runtime_pose.hpp"
 #include "render/scene.hpp"
 #include "sinew/model/report.hpp"
 #include "sinew/pose/pose.hpp"
 
 namespace sinew {
+
+/// Throws `Error` if there are too many triangles to draw.
+void require_drawable(const Character& character);
 
 /// Turns poses of one character into scenes. It holds all that the poses share: triangles, paints
 /// and decoded textures. The character must outlive it, and it must outlive its scenes.
@@ -16,6 +21,10 @@ public:
     Stage(const Character& character, Report& report);
 
     /// The visible meshes or, if there are none, the bones.
+    /// The character's meshes must be those of the pose's asset, unpacked.
+    [[nodiscard]] render::Scene scene(const RuntimePose& pose, Normals normals) const;
+
+    /// The same by the exact evaluator, for any character.
     [[nodiscard]] render::Scene scene(const Pose& pose, Normals normals) const;
 
     /// The triangles and points in each scene, as a measure of the work of drawing one.
@@ -27,6 +36,9 @@ private:
         std::span<const Vec4f> colors;
     };
 
+    [[nodiscard]] render::Scene scene_of_bones(std::span<const Mat4> world) const;
+    [[nodiscard]] render::Scene scene_of_meshes(
+        const std::function<Surface(const Instance&)>& surface_of) const;
     void prepare_meshes(Report& report);
     void prepare_bones(Report& report);
 

@@ -128,5 +128,74 @@ TEST_F(Cli, PoseWritesTheSurfaceAndTheMatricesOfAFrame) {
     EXPECT_NEAR(elbow["skinning"][13].get<double>(), -1, 1e-6);
 }
 
+class PackedHero : public FileTest {
+protected:
+    nlohmann::json pack(const std::string& tolerance) {
+        const Outcome outcome = run_sinew(
+            {"convert", hero, "--tolerance", tolerance, "--strict", "--json", "-o", packed});
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        return nlohmann::json::parse(outcome.out);
+    }
+
+    const std::string hero = project_file("samples/hero.fbx");
+    const std::string packed = path("hero.sinew");
+};
+
+TEST_F(PackedHero, ReportsItsSizeAndAnErrorWithinTheTolerance) {
+    const nlohmann::json fine = pack("0.1mm");
+    const nlohmann::json coarse = pack("2mm");
+    EXPECT_EQ(coarse["files"], nlohmann::json::array({packed}));
+    EXPECT_EQ(coarse["packing"]["file_bytes"], std::filesystem::file_size(packed));
+    EXPECT_LT(coarse["packing"]["clip_bytes"], fine["packing"]["clip_bytes"]);
+    EXPECT_LE(fine["packing"]["error_mm"], 0.1);
+    EXPECT_LE(coarse["packing"]["error_mm"], 2);
+    EXPECT_GT(coarse["verification"]["max_mm"], 0.1);
+    EXPECT_LE(coarse["verification"]["max_mm"], coarse["packing"]["error_mm"]);
+
+    const Outcome plain = run_sinew({"convert", hero, "-o", packed});
+    const std::string size = std::to_string(std::filesystem::file_size(packed));
+    EXPECT_TRUE(contains(plain.out, "packed: " + size + " bytes"));
+}
+
+TEST_F(PackedHero, IsAnInputToEveryCommand) {
+    pack("0.1mm");
+    const std::vector<std::vector<std::string>> calls{
+        {"info", packed},
+        {"check", packed},
+        {"diff", hero, packed},
+        {"fix", packed, "-o", path("fixed.sinew")},
+        {"convert", packed, "--strict", "-o", path("a.glb")},
+        {"convert", hero, packed, "-o", path("more_clips.glb")},
+        {"pose", packed, "--clip", "wave", "--time", "1.25", "-o", path("a.obj")},
+        {"pose", packed, "--clip", "wave", "--frame", "3", "-o", path("a.json")},
+        {"render", packed, "--clip", "walk", "--size", "32", "-o", path("a.png")}};
+    for (const auto& call : calls) {
+        const Outcome outcome = run_sinew(call);
+        EXPECT_EQ(outcome.status, 0) << call[0] << outcome.out << outcome.err;
+    }
+    EXPECT_TRUE(near(posed_points(read_character(path("a.obj"), report)),
+                     posed_points(read_character(hero, report), 1, 1.25), 1e-4));
+}
+
+TEST_F(PackedHero, IsRefusedWithTheCauseIfCutChangedOrNewer) {
+    pack("1mm");
+    const std::string sound = read_text(packed);
+    const auto changed_at = [&](std::size_t byte) {
+        std::string bytes = sound;
+        ++bytes[byte];
+        return bytes;
+    };
+    const std::pair<std::string, std::string> faults[] = {{sound.substr(0, 5000), "cut short"},
+                                                          {changed_at(5000), "checksum"},
+                                                          {changed_at(8), "newer version"}};
+    for (const auto& [bytes, cause] : faults) {
+        const Outcome outcome = run_sinew({"pose", put("bad.sinew", bytes), "-o", path("a.obj")});
+        EXPECT_EQ(outcome.status, 3);
+        EXPECT_TRUE(contains(outcome.err, cause));
+        EXPECT_TRUE(contains(outcome.err, "bad.sinew"));
+    }
+    EXPECT_FALSE(std::filesystem::exists(path("a.obj")));
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <sstream>
 
 #include <glm/common.hpp>
@@ -73,6 +74,17 @@ std::ostream& operator<<(std::ostream& stream, const Route& route) {
 
 class Corpus : public FileTest, public testing::WithParamInterface<Route> {
 protected:
+    /// A `.sinew` is posed by the runtime, and any other file by the exact evaluator.
+    std::vector<Vec3> points_of(const std::string& file, const Moment& moment) {
+        const Character& character = character_of(file);
+        if (GetParam().via != "sinew")
+            return surface_points(character, pose_at(character, moment, report));
+        write_pose(std::array{path("converted.sinew")}, moment, path("posed.obj"), report);
+        const Character posed = read_character(path("posed.obj"), report);
+        return surface_points(posed, stored_pose(posed));
+    }
+
+private:
     const Character& character_of(const std::string& file) {
         if (file == loaded_file_) return loaded_;
         loaded_file_ = file;
@@ -83,7 +95,6 @@ protected:
         return loaded_ = read_character(converted, report);
     }
 
-private:
     std::string loaded_file_;
     Character loaded_;
 };
@@ -101,9 +112,7 @@ TEST_P(Corpus, PosesAsOtherProgramsDo) {
                 item["clip"].is_string() ? item["clip"].get<std::string>() : item["clip"].dump(),
                 item["time"].get<double>()};
         }
-        const Character& character = character_of(item["file"]);
-        const std::vector<Vec3> posed =
-            surface_points(character, pose_at(character, moment, report));
+        const std::vector<Vec3> posed = points_of(item["file"], moment);
         const std::vector<Vec3> reference = read_reference(suite / item["ref"].get<std::string>());
         const double reach = 1e-3 * item.value("size", diagonal(reference));
         EXPECT_EQ(count_unmatched(reference, posed, reach), 0U);
@@ -113,8 +122,8 @@ TEST_P(Corpus, PosesAsOtherProgramsDo) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Corpus,
-                         testing::Values(Route{"fbx"}, Route{"fbx", "glb"}, Route{"book"},
-                                         Route{"gltf"}, Route{"gltf", "gltf"}),
+                         testing::Values(Route{"fbx"}, Route{"fbx", "glb"}, Route{"fbx", "sinew"}, Route{"book"},
+                                         Route{"gltf"}, Route{"gltf", "gltf"}, Route{"gltf", "sinew"}),
                          testing::PrintToStringParamName());
 
 }  // namespace

@@ -1,4 +1,5 @@
 # Installs Sinew, then builds and runs the manual's example against the installed package.
+include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
 set(work ${BUILD_DIR}/install-check)
 file(REMOVE_RECURSE ${work})
 file(READ ${SOURCE_DIR}/docs/library.md manual)
@@ -9,9 +10,6 @@ file(WRITE ${work}/source/CMakeLists.txt
 string(REGEX MATCH "```cpp\n([^`]*)```" found "${manual}")
 file(WRITE ${work}/source/main.cpp "${CMAKE_MATCH_1}")
 
-macro(run)
-  execute_process(COMMAND ${ARGV} OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
-endmacro()
 run(${CMAKE_COMMAND} --install ${BUILD_DIR} --prefix ${work}/prefix)
 run(${work}/prefix/bin/sinew --version)
 run(${CMAKE_COMMAND} -S ${work}/source -B ${work}/build -G ${GENERATOR}
@@ -21,3 +19,5 @@ run(${work}/build/my_tool ${SOURCE_DIR}/samples/hero.fbx)
 if(NOT output MATCHES "^[1-9][0-9]* points")
   message(FATAL_ERROR "The example printed: ${output}")
 endif()
+
+check_game_against(${work}/prefix ${work}/game)

@@ -38,10 +38,18 @@ struct Verification {
     std::string cause;  ///< Of an error past the tolerance.
 };
 
+/// What a `.sinew` came to.
+struct Packing {
+    std::size_t file_bytes = 0;
+    std::size_t clip_bytes = 0;  ///< The part that its clips take.
+    double error = 0;            ///< The largest of its clips' errors, in metres.
+};
+
 struct Conversion {
     std::vector<std::filesystem::path> files_read;
     std::vector<std::filesystem::path> files_written;
     std::optional<Verification> verification;  ///< None if there is nothing to measure.
+    std::optional<Packing> packing;  ///< None for another format.
 };
 
 /// Loads `inputs` and writes them in the format that the extension of `output` names.
@@ -76,10 +84,14 @@ void write_pose(std::span<const std::filesystem::path> inputs, const Moment& mom
 /// The same as JSON, with the entries of `report`.
 [[nodiscard]] std::string describe_json(const Character& character, const Report& report);
 
-/// The outcome of `diff`, as text and as JSON, and of a conversion's check as one line.
+/// The outcome of `diff`, as text and as JSON.
 [[nodiscard]] std::string describe(const Diff& found);
 [[nodiscard]] std::string describe_json(const Diff& found);
+
+/// A conversion's check and its size as one line each, and all of it as JSON.
 [[nodiscard]] std::string describe(const Verification& verification);
+[[nodiscard]] std::string describe(const Packing& packing);
+[[nodiscard]] std::string describe_json(const Conversion& conversion);
 
 /// `text` with control characters spelled out, so that a name cannot command a terminal.
 [[nodiscard]] std::string printable(std::string_view text);

@@ -1,0 +1,20 @@
+# Built with Sinew's tests, or as a project of its own against an installed Sinew.
+cmake_minimum_required(VERSION 3.25)
+project(sinew_examples LANGUAGES CXX)
+
+if(NOT TARGET sinew::runtime)
+  find_package(sinew REQUIRED COMPONENTS runtime)
+endif()
+add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions;-fno-rtti>")
+
+add_executable(play_on_cpu play_on_cpu.cpp)
+target_link_libraries(play_on_cpu PRIVATE sinew::runtime)
+
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(osmesa QUIET IMPORTED_TARGET osmesa)
+endif()
+if(osmesa_FOUND)
+  add_executable(skin_on_gpu skin_on_gpu.cpp)
+  target_link_libraries(skin_on_gpu PRIVATE sinew::runtime PkgConfig::osmesa)
+endif()

@@ -1,0 +1,25 @@
+#include "formats/sinew/sinew_file.hpp"
+
+#include "io/bytes.hpp"
+#include "pack/pack.hpp"
+
+namespace sinew::sinew_file {
+
+bool recognises(ByteView bytes) {
+    return as_text(bytes).starts_with(runtime::file_signature);
+}
+
+Character read(Input& input) {
+    const runtime::Asset& asset = pack::open_asset(input.bytes());
+    input.report().note("trailing-bytes", "ignored bytes after the end of the .sinew",
+                        input.bytes().size() - asset.file_size);
+    Character character = pack::unpack(asset, input.budget());
+    std::any_cast<pack::Source&>(character.origin.record).file = input.shared_bytes();
+    return character;
+}
+
+void write(const Character& character, Output& output) {
+    output.add(output.path, pack_character(character, output.report, output.options.tolerance));
+}
+
+}  // namespace sinew::sinew_file
