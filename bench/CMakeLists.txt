@@ -17,3 +17,6 @@ foreach(source IN LISTS races)
   add_executable(sinew_${name} ${source})
   target_link_libraries(sinew_${name} PRIVATE sinew_ratio_main)
 endforeach()
+
+find_package(assimp REQUIRED)
+target_link_libraries(sinew_load_ratio PRIVATE assimp::assimp)

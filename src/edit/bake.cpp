@@ -17,25 +17,25 @@ std::uint64_t as_count(double count) {
     return static_cast<std::uint64_t>(std::clamp(count, 0.0, 1e18));
 }
 
-/// The times at which a curve turns a corner between its first key and its last.
-std::vector<double> corners_of(const Curve& curve, double ramp) {
-    std::vector<double> times;
-    times.reserve(curve.keys.size());
-    for (std::size_t index = 0; index < curve.keys.size(); ++index) {
-        const CurveKey& key = curve.keys[index];
-        times.push_back(key.time);
-        if (index + 1 == curve.keys.size() || curve.keys[index + 1].value == key.value) continue;
-        const double next = curve.keys[index + 1].time;
-        if (key.segment == Segment::hold || next - key.time < same_moment)
-            times.push_back(next - ramp);
-        if (key.segment == Segment::hold_next) times.push_back(key.time + ramp);
+/// The times at which a curve turns a corner between its first key and its last, in no order.
+void list_corners(const Curve& curve, double ramp, std::vector<double>& times) {
+    const std::span<const CurveKey> keys = curve.keys;
+    times.resize(keys.size());
+    std::ranges::transform(keys, times.begin(), &CurveKey::time);
+    for (std::size_t index = 1; index < keys.size(); ++index) {
+        const CurveKey& from = keys[index - 1];
+        const CurveKey& to = keys[index];
+        const bool jumps_last = from.segment == Segment::hold || to.time - from.time < same_moment;
+        const bool jumps_first = from.segment == Segment::hold_next;
+        if (!(jumps_last || jumps_first) || to.value == from.value) continue;
+        if (jumps_last) times.push_back(to.time - ramp);
+        if (jumps_first) times.push_back(from.time + ramp);
     }
-    return times;
 }
 
 /// Adds the corners of the repeats on one side: `direction` is -1 before the keys and 1 after.
 void add_repeats(const Curve& curve, const std::vector<double>& corners, double direction,
-                 const Timeline& timeline, Budget& budget, std::vector<double>& times) {
+                 const Timeline& timeline, const Spend& spend, std::vector<double>& times) {
     const Extrapolation& outside = direction < 0 ? curve.before : curve.after;
     const double first = curve.keys.front().time;
     const double last = curve.keys.back().time;
@@ -48,7 +48,7 @@ void add_repeats(const Curve& curve, const std::vector<double>& corners, double 
     std::uint64_t to = as_count(std::ceil((farthest + same_moment) / period));
     if (outside.count > 0) to = std::min(to, static_cast<std::uint64_t>(outside.count));
     if (to <= from) return;
-    budget.spend(to - from, (corners.size() + 2) * bytes_per_sample, purpose);
+    spend(to - from, (corners.size() + 2) * bytes_per_sample, purpose);
 
     const bool jumps = outside.mode == Extrapolation::Mode::repeat &&
                        curve.keys.front().value != curve.keys.back().value;
@@ -66,12 +66,14 @@ void add_repeats(const Curve& curve, const std::vector<double>& corners, double 
 
 /// The most that any curve changes between two of its corners. A cubic that has one value at
 /// four times is flat.
-double largest_change(std::span<const Curve* const> curves, double from, double to) {
+double largest_change(std::span<const Curve* const> curves, double from, double to,
+                      bool any_will_do) {
     double largest = 0;
     for (const Curve* curve : curves) {
         const double start = curve->at(from);
         for (const double share : {1.0 / 3, 2.0 / 3, 1.0}) {
             largest = std::max(largest, std::abs(curve->at(from + (to - from) * share) - start));
+            if (any_will_do && largest > 0) return largest;
         }
     }
     return largest;
@@ -79,20 +81,22 @@ double largest_change(std::span<const Curve* const> curves, double from, double 
 
 /// Adds the frames strictly between two corners.
 void add_frames(std::span<const Curve* const> curves, double from, double to, double rate,
-                Budget& budget, std::vector<double>& times) {
+                const Spend& spend, std::vector<double>& times) {
     // Keys that are meant for a frame often miss it by a few ticks.
     constexpr double slack = 1e-3;
     const double first = std::floor(from * rate + slack) + 1;
     const double count = std::ceil(to * rate - slack) - first;
     if (count < 1) return;
-    const double change = largest_change(curves, from, to);
+    // For a short stretch, it only matters whether anything moves.
+    constexpr double most_samples = 1000;
+    const double change = largest_change(curves, from, to, count <= most_samples);
     if (change == 0) return;
 
     // One smooth arc that lasts for minutes does not need every frame: a thousand samples follow
     // it to a millionth, if they are also no more than a few degrees or centimetres apart.
-    const double stride = std::max(1.0, std::floor(count / std::max(1000.0, change / 5)));
+    const double stride = std::max(1.0, std::floor(count / std::max(most_samples, change / 5)));
     const std::uint64_t samples = as_count(std::ceil(count / stride));
-    budget.spend(samples, bytes_per_sample, purpose);
+    spend(samples, bytes_per_sample, purpose);
     for (std::uint64_t sample = 0; sample < samples; ++sample) {
         times.push_back((first + static_cast<double>(sample) * stride) / rate);
     }
@@ -101,36 +105,43 @@ void add_frames(std::span<const Curve* const> curves, double from, double to, do
 }  // namespace
 
 void sort_moments(std::vector<double>& times) {
-    std::ranges::sort(times);
+    if (!std::ranges::is_sorted(times)) std::ranges::sort(times);
     const auto is_same = [](double earlier, double later) { return later - earlier < same_moment; };
     times.erase(std::unique(times.begin(), times.end(), is_same), times.end());
 }
 
 std::vector<double> bake_times(std::span<const Curve* const> curves, const Timeline& timeline,
-                               Budget& budget) {
-    std::vector<double> corners{timeline.start, timeline.stop};
+                               const Spend& spend) {
+    std::vector<double> corners{timeline.start};
+    std::vector<double> own;
     std::vector<double> previous;
     for (const Curve* curve : curves) {
-        std::vector<double> own = corners_of(*curve, ramp_in_frames / timeline.rate);
-        add_repeats(*curve, own, -1, timeline, budget, corners);
-        add_repeats(*curve, own, 1, timeline, budget, corners);
+        list_corners(*curve, ramp_in_frames / timeline.rate, own);
+        add_repeats(*curve, own, -1, timeline, spend, corners);
+        add_repeats(*curve, own, 1, timeline, spend, corners);
         // The curves of one node are usually keyed together.
         if (own != previous) corners.insert(corners.end(), own.begin(), own.end());
-        previous = std::move(own);
+        std::swap(previous, own);
     }
+    corners.push_back(timeline.stop);
     std::erase_if(corners,
                   [&](double time) { return time < timeline.start || time > timeline.stop; });
     sort_moments(corners);
-    budget.spend(corners.size(), bytes_per_sample, purpose);
+    spend(corners.size(), bytes_per_sample, purpose);
 
     std::vector<double> times;
     times.reserve(corners.size());
     for (const double corner : corners) {
-        if (!times.empty()) add_frames(curves, times.back(), corner, timeline.rate, budget, times);
+        if (!times.empty()) add_frames(curves, times.back(), corner, timeline.rate, spend, times);
         times.push_back(corner);
     }
     for (double& time : times) time -= timeline.start;
     return times;
+}
+
+std::vector<double> bake_times(std::span<const Curve* const> curves, const Timeline& timeline,
+                               Budget& budget) {
+    return bake_times(curves, timeline, std::bind_front(&Budget::spend, &budget));
 }
 
 }  // namespace sinew

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,11 @@ struct Timeline {
 /// ends, at each key, on both sides of each jump, and on each frame where a curve is moving.
 std::vector<double> bake_times(std::span<const Curve* const> curves, const Timeline& timeline,
                                Budget& budget);
+
+/// Does what `Budget::spend` does, for threads that share a budget.
+using Spend = std::function<void(std::uint64_t, std::uint64_t, std::string_view)>;
+std::vector<double> bake_times(std::span<const Curve* const> curves, const Timeline& timeline,
+                               const Spend& spend);
 
 /// Sorts `times` and keeps one of each moment.
 void sort_moments(std::vector<double>& times);

@@ -26,8 +26,9 @@ double parameter_at(double share, double out_reach, double in_reach) {
     return (low + high) / 2;
 }
 
-double between_keys(const std::vector<CurveKey>& keys, double time) {
+double between_keys(const std::vector<CurveKey>& keys, double time, std::size_t& next_key) {
     const auto to = std::ranges::upper_bound(keys, time + same_moment, {}, &CurveKey::time);
+    next_key = static_cast<std::size_t>(to - keys.begin());
     if (to == keys.begin()) return to->value;
     const CurveKey& from = *(to - 1);
     if (to == keys.end() || time - from.time < same_moment) return from.value;
@@ -53,17 +54,17 @@ double end_slope(const Curve& curve, bool is_before) {
 
 }  // namespace
 
-double Curve::chord(std::size_t from) const {
-    const double span = keys[from + 1].time - keys[from].time;
-    return span > 0 ? (keys[from + 1].value - keys[from].value) / span : 0;
+double Curve::at(double time) const {
+    std::size_t next_key = 0;
+    return search(time, next_key);
 }
 
-double Curve::at(double time) const {
+double Curve::search(double time, std::size_t& next_key) const {
     using enum Extrapolation::Mode;
     const CurveKey& first = keys.front();
     const CurveKey& last = keys.back();
     const bool is_before = time < first.time - same_moment;
-    if (!is_before && time <= last.time + same_moment) return between_keys(keys, time);
+    if (!is_before && time <= last.time + same_moment) return between_keys(keys, time, next_key);
 
     const Extrapolation& outside = is_before ? before : after;
     const CurveKey& end = is_before ? first : last;
@@ -80,7 +81,8 @@ double Curve::at(double time) const {
     }
     const bool is_reflected = outside.mode == mirror && std::fmod(cycle, 2) == 0;
     const double value = between_keys(
-        keys, is_reflected != is_before ? last.time - into_cycle : first.time + into_cycle);
+        keys, is_reflected != is_before ? last.time - into_cycle : first.time + into_cycle,
+        next_key);
     if (outside.mode != repeat_with_offset) return value;
     return value + (last.value - first.value) * (cycle + 1) * (is_before ? -1 : 1);
 }

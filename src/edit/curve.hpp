@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -42,8 +43,22 @@ struct Curve {
     /// There must be a key.
     [[nodiscard]] double at(double time) const;
 
+    /// The same, but quicker for one who goes from key to key. `next_key` starts at 0.
+    [[nodiscard]] double at(double time, std::size_t& next_key) const {
+        const bool is_on_it = next_key + 1 < keys.size() &&
+                              std::abs(time - keys[next_key].time) < same_moment / 2 &&
+                              time + same_moment < keys[next_key + 1].time;
+        return is_on_it ? keys[next_key++].value : search(time, next_key);
+    }
+
     /// The slope of the straight line from key `from` to the next.
-    [[nodiscard]] double chord(std::size_t from) const;
+    [[nodiscard]] double chord(std::size_t from) const {
+        const double span = keys[from + 1].time - keys[from].time;
+        return span > 0 ? (keys[from + 1].value - keys[from].value) / span : 0;
+    }
+
+private:
+    [[nodiscard]] double search(double time, std::size_t& next_key) const;
 };
 
 }  // namespace sinew

@@ -45,8 +45,10 @@ struct Subject {
     std::string_view name;
 
     void require(bool holds, const char* fault) const {
-        if (!holds)
-            throw damaged(fault, Place::at_item(fmt::format("{} {}", kind, in_quotes(name))));
+        if (!holds) fail(fault);
+    }
+    [[noreturn]] void fail(const char* fault) const {
+        throw damaged(fault, Place::at_item(fmt::format("{} {}", kind, in_quotes(name))));
     }
 };
 

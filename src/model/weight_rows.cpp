@@ -2,37 +2,37 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace sinew {
 
 Rows<Influence> gather_weights(std::span<const PointWeight> weights, std::size_t point_count) {
     // A counting sort by point.
-    std::vector<std::size_t> ends(point_count + 1, 0);
+    std::vector<Index> ends(point_count + 1, 0);
     for (const PointWeight& weight : weights) ++ends[weight.point + 1];
     std::partial_sum(ends.begin(), ends.end(), ends.begin());
     std::vector<Influence> sorted(weights.size());
     for (const PointWeight& weight : weights) sorted[ends[weight.point]++] = weight.influence;
+    ends.pop_back();
 
-    Rows<Influence> rows;
-    rows.reserve(point_count, weights.size());
-    std::vector<Influence> row;
-    for (std::size_t point = 0, start = 0; point < point_count; start = ends[point++]) {
-        const auto own = std::span(sorted).subspan(start, ends[point] - start);
+    // Each row shrinks or keeps its size, so it can be written over those already read.
+    Index start = 0;
+    Index kept = 0;
+    for (Index& end : ends) {
+        const auto own = std::span(sorted).subspan(start, end - start);
         if (!std::ranges::is_sorted(own, {}, &Influence::joint)) {
             std::ranges::stable_sort(own, {}, &Influence::joint);
         }
-        row.clear();
-        for (const Influence& influence : own) {
-            if (!row.empty() && row.back().joint == influence.joint) {
-                row.back().weight += influence.weight;
-            } else {
-                row.push_back(influence);
-            }
+        for (auto next = own.begin(); next != own.end();) {
+            Influence sum = *next++;
+            for (; next != own.end() && next->joint == sum.joint; ++next)
+                sum.weight += next->weight;
+            if (sum.weight != 0) sorted[kept++] = sum;
         }
-        std::erase_if(row, [](const Influence& influence) { return influence.weight == 0; });
-        rows.push_back(row);
+        start = std::exchange(end, kept);
     }
-    return rows;
+    sorted.resize(kept);
+    return Rows<Influence>::adopt(std::move(ends), std::move(sorted));
 }
 
 double total_weight(std::span<const Influence> influences) {

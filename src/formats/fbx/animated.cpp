@@ -16,36 +16,39 @@ Vec3 power(const Vec3& scale, double exponent) {
 
 }  // namespace
 
-Animated::Animated(const Take& take, const Object& object, std::string_view property,
+Animated::Animated(const Take& take, const PropertyId& property, CurveReader& reader,
                    const Vec3& stored, Kind kind, const AxisOrder& order)
     : take_(take), stored_(stored), kind_(kind), order_(order) {
-    const auto found = take.values.find({&object, property});
-    if (found != take.values.end()) values_ = found->second;
+    const auto found = take.values.find(property);
+    if (found == take.values.end()) return;
+    for (const LayerValue& value : found->second) {
+        const auto [x, y, z] = value.curves;
+        values_.push_back({value, {reader.read(x), reader.read(y), reader.read(z)}});
+    }
 }
 
 void Animated::list_curves(std::vector<const Curve*>& curves) const {
-    for (const LayerValue& value : values_) {
+    for (const LoadedValue& value : values_) {
         for (const Curve& curve : value.curves) {
             if (!curve.keys.empty()) curves.push_back(&curve);
         }
-        const Curve& weight = take_.layers[value.layer].weight_curve;
+        const Curve& weight = take_.layers[value.source.layer].weight_curve;
         if (!weight.keys.empty()) curves.push_back(&weight);
     }
 }
 
-Vec3 Animated::at(double seconds) const {
+Vec3 Animated::at(double seconds) {
     const double time = take_.timeline.start + seconds;
     Vec3 result = stored_;
-    for (const LayerValue& value : values_) {
+    for (auto& [value, curves, next_keys] : values_) {
         const Layer& layer = take_.layers[value.layer];
         Vec3 own = result;
         if (value.layer > 0 && layer.mode == Layer::Mode::additive) {
             own = Vec3(kind_ == Kind::scale && layer.multiplies_scale ? 1 : 0);
         }
         for (int axis = 0; axis < 3; ++axis) {
-            const Curve& curve = value.curves[axis];
-            own[axis] =
-                curve.keys.empty() ? value.unkeyed[axis].value_or(own[axis]) : curve.at(time);
+            own[axis] = curves[axis].keys.empty() ? value.unkeyed[axis].value_or(own[axis])
+                                                  : curves[axis].at(time, next_keys[axis]);
         }
         result = value.layer == 0 ? own : combine(result, own, layer, time);
     }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/fbx/tangents.hpp"
+#include "io/bytes.hpp"
 #include "model/messages.hpp"
 
 namespace sinew::fbx {
@@ -17,6 +17,7 @@ char letter_at(const Record& record, std::size_t index) {
 
 Extrapolation read_extrapolation(const Record& record) {
     using enum Extrapolation::Mode;
+    if (!record.exists()) return {};
     const std::int64_t count = record["Repetition"].integer(0, -1);
     switch (letter_at(record["Type"], 0)) {
         case 'K':
@@ -32,34 +33,9 @@ Extrapolation read_extrapolation(const Record& record) {
     }
 }
 
-void finish(Curve& curve, std::span<const KeyAttributes> attributes, const Record& record) {
-    if (!std::ranges::is_sorted(curve.keys, {}, &CurveKey::time)) {
-        throw damaged("the keys are not in order of time", record.place());
-    }
-    for (const CurveKey& key : curve.keys) {
-        if (!std::isfinite(key.value))
-            throw damaged("a key is not a finite number", record.place());
-    }
-    solve_tangents(curve, attributes);
-    curve.before = read_extrapolation(record["Pre-Extrapolation"]);
-    curve.after = read_extrapolation(record["Post-Extrapolation"]);
-}
-
-/// The bits of each float in `KeyAttrDataFloat`. From version 7200, text has them as integers.
-std::vector<std::uint32_t> read_float_bits(Record record, std::int64_t version, Budget& budget) {
-    auto* array = record.values.empty() ? nullptr : std::get_if<Array>(record.values.data());
-    if (array != nullptr && array->type == 'f') array->type = 'i';
-    const bool holds_bits =
-        array != nullptr && (array->type == 'i' || (record.is_text && version >= 7200));
-
-    std::vector<std::uint32_t> bits;
-    for (const double number : read_reals(record, budget)) {
-        const bool is_whole = std::abs(number) < 1e10 && number == std::floor(number);
-        bits.push_back(holds_bits && is_whole
-                           ? static_cast<std::uint32_t>(static_cast<std::int64_t>(number))
-                           : std::bit_cast<std::uint32_t>(static_cast<float>(number)));
-    }
-    return bits;
+bool is_same(const Array& a, const Array& b) {
+    return a.count == b.count && a.type == b.type && a.is_deflated == b.is_deflated &&
+           as_text(a.data) == as_text(b.data);
 }
 
 KeyAttributes unpack_attributes(std::uint32_t flags, std::span<const std::uint32_t> bits) {
@@ -139,48 +115,104 @@ private:
 
 }  // namespace
 
-Curve read_curve(const Record& record, std::int64_t version, const Settings& settings,
-                 Budget& budget) {
-    const std::vector<std::int64_t> ticks = read_integers(record["KeyTime"], budget);
-    const std::vector<double> values = read_reals(record["KeyValueFloat"], budget);
-    const std::vector<std::int64_t> flags = read_integers(record["KeyAttrFlags"], budget);
-    const std::vector<std::int64_t> run_lengths = read_integers(record["KeyAttrRefCount"], budget);
-    const std::vector<std::uint32_t> bits =
-        read_float_bits(record["KeyAttrDataFloat"], version, budget);
-    if (values.size() != ticks.size() || run_lengths.size() > flags.size() ||
-        bits.size() < 4 * run_lengths.size()) {
-        throw damaged("the curve's arrays differ in length", record.place());
+Curve CurveReader::read(const Record* record) {
+    Curve curve;
+    if (record == nullptr) return curve;
+    runs_.clear();
+    if (record->name == "Channel") {
+        read_list(*record, curve);
+    } else {
+        read_arrays(*record, curve);
     }
 
-    budget.spend(ticks.size(), sizeof(CurveKey), "the animation curves");
-    Curve curve;
-    curve.keys.reserve(ticks.size());
-    for (std::size_t key = 0; key < ticks.size(); ++key) {
-        curve.keys.push_back({settings.seconds(ticks[key]), values[key]});
+    if (!std::ranges::is_sorted(curve.keys, {}, &CurveKey::time)) {
+        throw damaged("the keys are not in order of time", record->place());
     }
-    std::vector<KeyAttributes> attributes;
-    attributes.reserve(ticks.size());
-    for (std::size_t run = 0; run < run_lengths.size(); ++run) {
-        const auto length =
-            std::min(static_cast<std::size_t>(run_lengths[run]), ticks.size() - attributes.size());
-        attributes.insert(attributes.end(), length,
-                          unpack_attributes(static_cast<std::uint32_t>(flags[run]),
-                                            std::span(bits).subspan(4 * run, 4)));
+    for (const CurveKey& key : curve.keys) {
+        if (!std::isfinite(key.value))
+            throw damaged("a key is not a finite number", record->place());
     }
-    attributes.resize(ticks.size(), attributes.empty() ? KeyAttributes{} : attributes.back());
-    finish(curve, attributes, record);
+    solve_tangents(curve, runs_);
+    curve.before = read_extrapolation((*record)["Pre-Extrapolation"]);
+    curve.after = read_extrapolation((*record)["Post-Extrapolation"]);
+    if (curve.keys.size() > 1) range_.include({curve.keys.front().time, curve.keys.back().time});
     return curve;
 }
 
-Curve read_channel_curve(const Record& channel, const Settings& settings) {
-    Curve curve;
-    std::vector<KeyAttributes> attributes;
-    for (KeyList list(channel["Key"]); !list.at_end();) {
-        curve.keys.push_back({settings.seconds(list.ticks()), list.number()});
-        attributes.push_back(list.attributes());
+void CurveReader::read_arrays(const Record& record, Curve& curve) {
+    read_times(record["KeyTime"]);
+    read_float_bits(record["KeyAttrDataFloat"]);
+    unpack(record["KeyValueFloat"], reals_);
+    unpack(record["KeyAttrFlags"], flags_);
+    unpack(record["KeyAttrRefCount"], integers_);
+    const std::span<const std::int64_t> run_lengths = integers_;
+    if (reals_.size() != times_.size() || run_lengths.size() > flags_.size() ||
+        bits_.size() < 4 * run_lengths.size()) {
+        throw damaged("the curve's arrays differ in length", record.place());
     }
-    finish(curve, attributes, channel);
-    return curve;
+
+    curve.keys.resize(times_.size());
+    for (std::size_t key = 0; key < times_.size(); ++key) {
+        curve.keys[key].time = times_[key];
+        curve.keys[key].value = reals_[key];
+    }
+    for (std::size_t run = 0; run < run_lengths.size() && runs_.size() < times_.size(); ++run) {
+        if (run_lengths[run] == 0) continue;
+        runs_.push_back(unpack_attributes(static_cast<std::uint32_t>(flags_[run]),
+                                          std::span(bits_).subspan(4 * run, 4)));
+        runs_.back().key_count = static_cast<std::size_t>(run_lengths[run]);
+    }
+}
+
+// The curves of one node are usually keyed together, and their times are most of a clip's bytes.
+void CurveReader::read_times(const Record& record) {
+    const Array* array = array_of(record);
+    if (array != nullptr && source_of_times_ != nullptr && is_same(*array, *source_of_times_))
+        return;
+    unpack(record, integers_);
+    times_.resize(integers_.size());
+    std::ranges::transform(integers_, times_.begin(),
+                           [&](std::int64_t ticks) { return settings_.seconds(ticks); });
+    source_of_times_ = array;
+}
+
+// The bits of each float in `KeyAttrDataFloat`. From version 7200, text has them as integers.
+void CurveReader::read_float_bits(Record record) {
+    Value as_stored;
+    bool holds_bits = false;
+    if (const Array* stored = array_of(record)) {
+        Array array = *stored;
+        if (array.type == 'f') array.type = 'i';
+        holds_bits = array.type == 'i' || (record.is_text && version_ >= 7200);
+        as_stored = array;
+        record.values = {&as_stored, 1};
+    }
+    unpack(record, reals_);
+    bits_.resize(reals_.size());
+    std::ranges::transform(reals_, bits_.begin(), [&](double number) {
+        const std::int64_t whole = std::abs(number) < 1e10 ? static_cast<std::int64_t>(number) : 0;
+        return holds_bits && static_cast<double>(whole) == number
+                   ? static_cast<std::uint32_t>(whole)
+                   : std::bit_cast<std::uint32_t>(static_cast<float>(number));
+    });
+}
+
+void CurveReader::read_list(const Record& channel, Curve& curve) {
+    for (KeyList list(channel["Key"]); !list.at_end();) {
+        curve.keys.push_back({settings_.seconds(list.ticks()), list.number()});
+        runs_.push_back(list.attributes());
+    }
+}
+
+std::size_t spend_on_curve(const Record& record, Budget& budget) {
+    std::uint64_t numbers = 0;
+    for (const Record& child : record.children) {
+        if (child.name.starts_with("Key")) numbers += count_numbers(child);
+    }
+    budget.spend(numbers, sizeof(double), "unpacking the arrays");
+    const std::size_t keys = count_numbers(record["KeyTime"]);
+    budget.spend(keys, sizeof(CurveKey), "the animation curves");
+    return keys;
 }
 
 }  // namespace sinew::fbx

@@ -68,9 +68,15 @@ private:
     void read_polygons(const Record& record) {
         const std::vector<std::int64_t> indices = read_integers(record, input_.budget());
         stored_corner_count_ = indices.size();
-        mesh_.faces.reserve(indices.size() / 3, indices.size());
-        std::vector<Index> face;
+        const auto polygons = static_cast<std::size_t>(
+            std::ranges::count_if(indices, [](std::int64_t index) { return index < 0; }));
+        std::vector<Index> ends;
+        for (std::vector<Index>* list : {&ends, &polygon_of_face_, &first_corner_of_face_})
+            list->reserve(polygons + 1);
+        std::vector<Index> points;
+        points.reserve(indices.size());
         Index polygon = 0;
+        std::size_t first = 0;
         for (std::size_t corner = 0; corner < indices.size(); ++corner) {
             const std::int64_t point = indices[corner] < 0 ? ~indices[corner] : indices[corner];
             if (static_cast<std::uint64_t>(point) >= mesh_.points.size()) {
@@ -78,17 +84,20 @@ private:
                                           mesh_.points.size()),
                               record.place());
             }
-            face.push_back(static_cast<Index>(point));
+            points.push_back(static_cast<Index>(point));
             if (indices[corner] >= 0 && corner + 1 < indices.size()) continue;
 
-            if (face.size() >= 3) {
-                mesh_.faces.push_back(face);
+            if (const std::size_t size = corner + 1 - first; size >= 3) {
+                ends.push_back(static_cast<Index>(points.size()));
                 polygon_of_face_.push_back(polygon);
-                first_corner_of_face_.push_back(static_cast<Index>(corner + 1 - face.size()));
+                first_corner_of_face_.push_back(static_cast<Index>(first));
+            } else {
+                points.resize(points.size() - size);
             }
-            face.clear();
+            first = corner + 1;
             ++polygon;
         }
+        mesh_.faces = Rows<Index>::adopt(std::move(ends), std::move(points));
         input_.report().note("skipped-geometry", "skipped polygons of fewer than three corners",
                              polygon - mesh_.faces.size());
     }
@@ -128,20 +137,21 @@ private:
         if (mapping == Mapping::polygon && count == stored_corner_count_) mapping = Mapping::corner;
 
         input_.budget().spend(mesh_.corner_count(), sizeof(Vector), "the layers of a mesh");
-        std::vector<Vector> values;
-        values.reserve(mesh_.corner_count());
+        std::vector<Vector> values(mesh_.corner_count());
+        auto value = values.begin();
         std::size_t faulty = 0;
         for (std::size_t face = 0; face < mesh_.faces.size(); ++face) {
-            for (std::size_t step = 0; step < mesh_.faces[face].size(); ++step) {
+            const std::size_t corners = mesh_.faces[face].size();
+            for (std::size_t step = 0; step < corners; ++step, ++value) {
                 std::size_t at = place_in_layer(mapping, face, step);
                 // An index of -1 is how a corner is left unmapped.
                 const bool is_unmapped = at < indices.size() && indices[at] == -1;
                 if (is_indexed)
                     at = at < indices.size() ? static_cast<std::size_t>(indices[at])
                                              : numbers.size();
-                const std::optional<Vector> value = vector_at<Vector>(numbers, at);
-                values.push_back(value.value_or(absent));
-                if (!value && !is_unmapped) ++faulty;
+                if (copy_vector(numbers, at, *value)) continue;
+                *value = absent;
+                if (!is_unmapped) ++faulty;
             }
         }
         input_.report().warn("bad-layer",
@@ -150,17 +160,17 @@ private:
         return values;
     }
 
+    /// False if the vector at `at` is missing or not finite.
     template <class Vector>
-    static std::optional<Vector> vector_at(const std::vector<double>& numbers, std::size_t at) {
+    static bool copy_vector(const std::vector<double>& numbers, std::size_t at, Vector& value) {
         constexpr auto width = static_cast<std::size_t>(Vector::length());
-        if (at >= numbers.size() / width) return std::nullopt;
-        Vector value(0);
+        if (at >= numbers.size() / width) return false;
         for (std::size_t part = 0; part < width; ++part) {
             const double number = numbers[at * width + part];
-            if (!(std::abs(number) < 1e18)) return std::nullopt;
+            if (!(std::abs(number) < 1e18)) return false;
             value[static_cast<int>(part)] = static_cast<float>(number);
         }
-        return value;
+        return true;
     }
 
     void read_tangents() {

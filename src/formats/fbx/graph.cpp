@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
+#include <numeric>
 #include <tuple>
 
 #include "io/text.hpp"
@@ -11,13 +11,16 @@
 namespace sinew::fbx {
 namespace {
 
+/// Up to this many properties, a few searches from end to end cost less than sorting.
+constexpr std::size_t short_list = 128;
+
 /// Before its values a property has its name, type and flags; from version 7000, a label too.
 std::size_t first_value(const Record& property) {
     return property.name == "P" ? 4 : 3;
 }
 
 /// A full name is `Name\0\1Class` in the binary form and `Class::Name` in text.
-std::string without_class(const std::string& full) {
+std::string_view without_class(std::string_view full) {
     const std::size_t binary_mark = full.find(std::string_view("\0\1", 2));
     if (binary_mark != std::string::npos) return full.substr(0, binary_mark);
     const std::size_t text_mark = full.find("::");
@@ -29,17 +32,36 @@ bool fills_slots(const Object& object) {
     return object.type == "Material" || object.type == "Texture" || object.subtype == "Shape";
 }
 
+/// Keeps the first of each connection that the file states twice. `order` is working space.
+void drop_repeats(std::vector<Link>& links, std::vector<std::size_t>& order) {
+    if (links.size() < 2) return;
+    order.resize(links.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t at) {
+        return std::tuple(links[at].object, links[at].property, at);
+    });
+    for (std::size_t place = order.size() - 1; place > 0; --place) {
+        Link& later = links[order[place]];
+        const Link& earlier = links[order[place - 1]];
+        if (later.object == earlier.object && later.property == earlier.property &&
+            !fills_slots(*later.object)) {
+            later.object = nullptr;
+        }
+    }
+    std::erase_if(links, [](const Link& link) { return link.object == nullptr; });
+}
+
 }  // namespace
 
 std::string read_string(const Record& record, std::size_t value) {
     constexpr std::array<std::pair<std::string_view, char>, 3> escapes{
         {{"&quot;", '"'}, {"&lf;", '\n'}, {"&cr;", '\r'}}};
     std::string_view text = record.text(value);
+    if (!record.is_text) return std::string(text);
     std::string result;
     while (!text.empty()) {
-        const auto escape = std::ranges::find_if(escapes, [&](const auto& pair) {
-            return record.is_text && text.starts_with(pair.first);
-        });
+        const auto escape = std::ranges::find_if(
+            escapes, [&](const auto& pair) { return text.starts_with(pair.first); });
         result += escape == escapes.end() ? text[0] : escape->second;
         text.remove_prefix(escape == escapes.end() ? 1 : escape->first.size());
     }
@@ -48,19 +70,24 @@ std::string read_string(const Record& record, std::size_t value) {
 
 Properties::Properties(const Record& owner, const Properties* type_template)
     : template_(type_template) {
-    for (const char* list : {"Properties70", "Properties60"}) {
-        for (const Record& property : owner[list].children) {
-            by_name_.emplace_back(property.text(), &property);
-        }
+    for (const std::string_view list : {"Properties70", "Properties60"}) {
+        const Children& properties = owner[list].children;
+        by_name_.reserve(by_name_.size() + properties.size());
+        for (const Record& property : properties) by_name_.emplace_back(property.text(), &property);
     }
-    std::ranges::sort(by_name_);
+    if (by_name_.size() > short_list) std::ranges::stable_sort(by_name_, {}, &Entry::first);
 }
 
 const Record* Properties::find(std::string_view name) const {
+    std::span<const Entry> candidates = by_name_;
+    if (by_name_.size() > short_list) {
+        const auto same = std::ranges::equal_range(by_name_, name, {}, &Entry::first);
+        candidates = {same.begin(), same.end()};
+    }
     // Of two with one name, the later counts.
-    const auto after =
-        std::ranges::upper_bound(by_name_, name, {}, [](const auto& entry) { return entry.first; });
-    if (after != by_name_.begin() && (after - 1)->first == name) return (after - 1)->second;
+    for (std::size_t left = candidates.size(); left > 0; --left) {
+        if (candidates[left - 1].first == name) return candidates[left - 1].second;
+    }
     return template_ == nullptr ? nullptr : template_->find(name);
 }
 
@@ -103,14 +130,17 @@ Graph::Graph(const Document& document) : document_(document) {
     for (const char* section : {"Objects", "Connections"}) {
         if (root()[section].exists()) continue;
         throw damaged("the file ends without its " + in_quotes(section) + " section",
-                      root().children.empty() ? Place::at_byte(0) : root().children.back().place());
+                      root().children.empty() ? Place::at_byte(0)
+                                              : std::prev(root().children.end())->place());
     }
     for (const Record& definition : root()["Definitions"].children) {
         templates_.try_emplace(definition.text(), definition["PropertyTemplate"], nullptr);
     }
-    for (const Record& record : root()["Objects"].children) add_object(record);
+    const Children& records = root()["Objects"].children;
+    objects_.reserve(records.size());
+    by_number_.reserve(records.size());
+    for (const Record& record : records) add_object(record);
 
-    std::set<std::tuple<const Object*, const Object*, std::string_view>> made;
     // The scene's root is no object, so what hangs from it has no connection here.
     for (const Record& connection : root()["Connections"].children) {
         const std::string_view kind = connection.text();
@@ -118,11 +148,10 @@ Graph::Graph(const Document& document) : document_(document) {
         const Object* source = look_up(connection, 1);
         Object* receiver = look_up(connection, 2);
         if (source == nullptr || receiver == nullptr) continue;
-        const std::string_view property = kind == "OP" ? connection.text(3) : "";
-        if (fills_slots(*source) || made.emplace(source, receiver, property).second) {
-            receiver->inputs.push_back({source, property});
-        }
+        receiver->inputs.push_back({source, kind == "OP" ? connection.text(3) : ""});
     }
+    std::vector<std::size_t> order;
+    for (Object& object : objects_) drop_repeats(object.inputs, order);
 }
 
 void Graph::add_object(const Record& record) {

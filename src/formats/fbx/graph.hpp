@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -24,9 +23,11 @@ public:
     [[nodiscard]] std::string_view text(std::string_view name) const;
 
 private:
+    using Entry = std::pair<std::string_view, const Record*>;
+
     [[nodiscard]] const Record* find(std::string_view name) const;
 
-    std::vector<std::pair<std::string_view, const Record*>> by_name_;
+    std::vector<Entry> by_name_;  ///< Sorted if it is long.
     const Properties* template_ = nullptr;
 };
 
@@ -60,7 +61,10 @@ public:
 
     [[nodiscard]] const Record& root() const { return document_.root; }
     [[nodiscard]] std::int64_t version() const { return document_.version; }
-    [[nodiscard]] const std::deque<Object>& objects() const { return objects_; }
+    [[nodiscard]] const std::vector<Object>& objects() const { return objects_; }
+    [[nodiscard]] std::size_t index_of(const Object& object) const {
+        return static_cast<std::size_t>(&object - objects_.data());
+    }
 
     /// The object that a value of `record` refers to: by number, or in version 6100 by name.
     [[nodiscard]] const Object* find(const Record& record, std::size_t value) const;
@@ -71,7 +75,7 @@ private:
 
     const Document& document_;
     std::map<std::string_view, Properties> templates_;
-    std::deque<Object> objects_;
+    std::vector<Object> objects_;  ///< Never grows past what was reserved: links point into it.
     std::unordered_map<std::int64_t, Object*> by_number_;
     std::unordered_map<std::string_view, Object*> by_name_;
 };

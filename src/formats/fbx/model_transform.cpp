@@ -50,13 +50,20 @@ struct RotationSpace {
     }
 };
 
+/// The pre-rotation and the inverse of the post-rotation, which are seldom animated.
+struct OuterTurns {
+    Quat before;
+    Quat after;
+
+    explicit OuterTurns(const Parts& parts)
+        : before(from_euler(glm::radians(parts[pre_rotation]))),
+          after(glm::conjugate(from_euler(glm::radians(parts[post_rotation])))) {}
+};
+
 /// T * Roff * Rp * Rpre * R * Rpost^-1 * Rp^-1 * Soff * Sp * S * Sp^-1, multiplied out.
-Transform compose(const Parts& parts, const RotationSpace& space) {
+Transform compose(const Parts& parts, const RotationSpace& space, const OuterTurns& outer) {
     Quat turn = from_euler(glm::radians(parts[rotation]), space.order);
-    if (space.is_active) {
-        turn = from_euler(glm::radians(parts[pre_rotation])) * turn *
-               glm::conjugate(from_euler(glm::radians(parts[post_rotation])));
-    }
+    if (space.is_active) turn = outer.before * turn * outer.after;
     const Vec3 before_turn = parts[scaling_offset] + parts[scaling_pivot] * (1.0 - parts[scaling]) -
                              parts[rotation_pivot];
     return {
@@ -75,29 +82,37 @@ void settle(Keys<Value>& keys, const Value& stored, bool is_in_take) {
 }  // namespace
 
 Transform stored_transform(const Object& model) {
-    return compose(stored_parts(model), RotationSpace(model.properties));
+    const Parts parts = stored_parts(model);
+    return compose(parts, RotationSpace(model.properties), OuterTurns(parts));
 }
 
-NodeTrack bake_transform(const Object& model, const Take& take, Budget& budget) {
+NodeTrack bake_transform(const Object& model, const Take& take, CurveReader& reader,
+                         const Spend& spend) {
     const RotationSpace space(model.properties);
     Parts parts = stored_parts(model);
-    const Transform stored = compose(parts, space);
+    OuterTurns outer(parts);
+    const Transform stored = compose(parts, space, outer);
     std::vector<Animated> animated;
+    animated.reserve(part_count);
     std::vector<const Curve*> curves;
     for (std::size_t part = 0; part < parts.size(); ++part) {
         auto kind = Animated::Kind::plain;
         if (part == rotation) kind = Animated::Kind::rotation;
         if (part == scaling) kind = Animated::Kind::scale;
-        animated.emplace_back(take, model, part_names[part], parts[part], kind, space.order);
+        animated.emplace_back(take, PropertyId{&model, part_names[part]}, reader, parts[part], kind,
+                              space.order);
         animated.back().list_curves(curves);
     }
 
+    const bool outer_moves =
+        animated[pre_rotation].is_animated() || animated[post_rotation].is_animated();
     NodeTrack track;
-    for (const double seconds : bake_times(curves, take.timeline, budget)) {
+    for (const double seconds : bake_times(curves, take.timeline, spend)) {
         for (std::size_t part = 0; part < parts.size(); ++part) {
             if (animated[part].is_animated()) parts[part] = animated[part].at(seconds);
         }
-        append_key(track, seconds, compose(parts, space));
+        if (outer_moves) outer = OuterTurns(parts);
+        append_key(track, seconds, compose(parts, space, outer));
     }
     settle(track.translation, stored.translation, animated[translation].is_animated());
     settle(track.rotation, stored.rotation, animated[rotation].is_animated());

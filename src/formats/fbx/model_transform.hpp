@@ -8,7 +8,8 @@ namespace sinew::fbx {
 Transform stored_transform(const Object& model);
 
 /// The same over a take. A part that the take does not affect has no keys.
-NodeTrack bake_transform(const Object& model, const Take& take, Budget& budget);
+NodeTrack bake_transform(const Object& model, const Take& take, CurveReader& reader,
+                         const Spend& spend);
 
 /// Moves a model's mesh, but not its children.
 Mat4 geometric_transform(const Object& model);

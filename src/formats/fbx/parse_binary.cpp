@@ -24,14 +24,14 @@ public:
 
     Document parse() {
         reader_.take(byte_order_offset + 1, 1, "the header");
-        Document document;
-        document.version = reader_.read<std::uint32_t>("the version");
-        require_supported(document.version, Place::at_byte(byte_order_offset + 1));
-        has_wide_offsets_ = document.version >= 7500;
+        document_.version = reader_.read<std::uint32_t>("the version");
+        require_supported(document_.version, Place::at_byte(byte_order_offset + 1));
+        has_wide_offsets_ = document_.version >= 7500;
         // Only a record of zeros ends the list, so a file cut between two records is noticed.
-        while (read_record(document.root, size_, 1)) {
+        while (read_record(size_, 1)) {
         }
-        return document;
+        document_.root.children = document_.adopt(unadopted_, 0);
+        return std::move(document_);
     }
 
 private:
@@ -41,8 +41,8 @@ private:
                                  : reader_.read<std::uint32_t>(what);
     }
 
-    /// False at the record of zeros that ends a list.
-    bool read_record(Record& parent, std::uint64_t parent_end, std::size_t depth) {
+    /// Adds to `unadopted_`. False at the record of zeros that ends a list.
+    bool read_record(std::uint64_t parent_end, std::size_t depth) {
         Record record;
         record.position = reader_.offset();
         const std::uint64_t end = read_offset();
@@ -65,20 +65,24 @@ private:
             throw fail("the record's sizes contradict one another");
         }
         const std::uint64_t values_end = reader_.offset() + value_bytes;
-        record.values.reserve(value_count);
-        while (record.values.size() < value_count && reader_.offset() < values_end) {
-            record.values.push_back(read_value());
+        record.values = document_.values.add(value_count);
+        std::size_t filled = 0;
+        while (filled < value_count && reader_.offset() < values_end) {
+            record.values[filled++] = read_value();
         }
-        if (reader_.offset() != values_end || record.values.size() != value_count) {
+        if (reader_.offset() != values_end || filled != value_count) {
             throw fail("the record's values do not fill their stated size");
         }
 
-        if (reader_.offset() < end)
+        if (reader_.offset() < end) {
             require_shallow(depth, limits_, Place::at_byte(record.position));
-        while (reader_.offset() < end && read_record(record, end, depth + 1)) {
+            const std::size_t first_child = unadopted_.size();
+            while (reader_.offset() < end && read_record(end, depth + 1)) {
+            }
+            record.children = document_.adopt(unadopted_, first_child);
         }
         if (reader_.offset() != end) throw fail("the record does not end where it states");
-        parent.children.push_back(std::move(record));
+        unadopted_.push_back(record);
         return true;
     }
 
@@ -136,6 +140,8 @@ private:
     std::size_t size_;
     const Limits& limits_;
     bool has_wide_offsets_ = false;
+    Document document_;
+    std::vector<Record> unadopted_;  ///< The children so far of each record that is open.
 };
 
 }  // namespace

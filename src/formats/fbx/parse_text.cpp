@@ -31,10 +31,10 @@ public:
         return name_follows() ? next_word() : "";
     }
 
-    Record parse() {
-        Record root;
-        for (skip_space(); !rest_.empty(); skip_space()) root.children.push_back(read_record(1));
-        return root;
+    Document parse() {
+        for (skip_space(); !rest_.empty(); skip_space()) unadopted_.push_back(read_record(1));
+        document_.root.children = document_.adopt(unadopted_, 0);
+        return std::move(document_);
     }
 
 private:
@@ -92,18 +92,21 @@ private:
         Record record{take(next_word().size()), {}, {}, line_, true};
         take(1);
         do {
-            if (value_follows()) record.values.push_back(read_value());
+            if (value_follows()) values_.push_back(read_value());
         } while (accept(','));
+        record.values = document_.values.take(values_);
 
         if (!accept('{')) return record;
         require_shallow(depth, limits_, record.place());
+        const std::size_t first_child = unadopted_.size();
         while (!accept('}')) {
             if (rest_.empty()) {
                 throw fail(fmt::format("the file ends inside {}, which opens on line {}",
                                        in_quotes(to_utf8(record.name)), record.position));
             }
-            record.children.push_back(read_record(depth + 1));
+            unadopted_.push_back(read_record(depth + 1));
         }
+        record.children = document_.adopt(unadopted_, first_child);
         return record;
     }
 
@@ -140,6 +143,9 @@ private:
     std::string_view rest_;
     const Limits& limits_;
     std::size_t line_ = 1;
+    Document document_;
+    std::vector<Value> values_;      ///< Of the record that is being read.
+    std::vector<Record> unadopted_;  ///< The children so far of each record that is open.
 };
 
 /// From a first line such as `; FBX 7.4.0 project file`, or 0.
@@ -163,7 +169,7 @@ bool is_text(ByteView bytes) {
 Document parse_text(ByteView bytes, const Limits& limits) {
     const std::int64_t commented = version_in_comment(as_text(bytes));
     if (commented != 0) require_supported(commented, Place::at_line(1));
-    Document document{0, TextParser(bytes, limits).parse()};
+    Document document = TextParser(bytes, limits).parse();
     const Record& stated = document.root["FBXHeaderExtension"]["FBXVersion"];
     document.version = stated.integer(0, commented != 0 ? commented : usual_version);
     require_supported(document.version, stated.place());

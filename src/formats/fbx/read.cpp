@@ -1,12 +1,11 @@
 #include <algorithm>
 #include <bit>
-#include <set>
 
 #include <fmt/core.h>
 
 #include "edit/posed_normals.hpp"
 #include "edit/space.hpp"
-#include "formats/fbx/animated.hpp"
+#include "formats/fbx/clips.hpp"
 #include "formats/fbx/deformers.hpp"
 #include "formats/fbx/fbx.hpp"
 #include "formats/fbx/hierarchy.hpp"
@@ -16,8 +15,6 @@
 
 namespace sinew::fbx {
 namespace {
-
-using MorphId = std::pair<Index, Index>;  ///< A mesh, and one of its morphs.
 
 /// The objects that hold a model's polygons. In version 6100 that is the model itself.
 std::vector<const Object*> geometries_of(const Object& model) {
@@ -55,15 +52,15 @@ void report_skipped(const Graph& graph, Report& report) {
 
 /// What the scene does not lead to has usually lost a connection.
 void report_unconnected(const Graph& graph, Report& report) {
-    std::set<const Object*> connected;
+    std::vector<bool> is_connected(graph.objects().size(), false);
     for (const Object& object : graph.objects()) {
-        for (const Link& link : object.inputs) connected.insert(link.object);
+        for (const Link& link : object.inputs) is_connected[graph.index_of(*link.object)] = true;
     }
     for (const Object& object : graph.objects()) {
         const bool matters = (object.type == "Geometry" && object.subtype == "Mesh") ||
                              object.type == "Deformer" || object.type == "AnimationCurve" ||
                              object.type == "AnimationLayer";
-        if (!matters || connected.contains(&object)) continue;
+        if (!matters || is_connected[graph.index_of(object)]) continue;
         report.warn("unconnected",
                     "left out meshes, deformers and animation that are connected to nothing");
     }
@@ -80,7 +77,7 @@ public:
           materials_(graph, settings, input, character_) {
         character_.nodes = hierarchy_.nodes;
         for (Index node = 0; node < hierarchy_.models.size(); ++node) {
-            node_of_model_[hierarchy_.models[node]] = node;
+            targets_.nodes[hierarchy_.models[node]] = node;
         }
     }
 
@@ -92,10 +89,7 @@ public:
                     {node, mesh_for(model, *geometry), hierarchy_.is_visible[node]});
             }
         }
-        TakeReader takes(graph_, settings_, input_.budget(), input_.report());
-        for (std::size_t take = 0; take < takes.count(); ++take) {
-            character_.clips.push_back(bake(takes.read(take)));
-        }
+        character_.clips = read_clips(graph_, settings_, targets_, input_);
         resolve_inheritance(character_, hierarchy_.inheritance, input_.budget());
         return std::move(character_);
     }
@@ -121,68 +115,17 @@ private:
         materials_.assign(model, source.record, geometry);
         Mesh& mesh = character_.meshes.emplace_back(std::move(geometry.mesh));
         mesh.name = model.name;
-        mesh.skin = read_skin(source, mesh.points.size(), node_of_model_, input_);
+        mesh.skin = read_skin(source, mesh.points.size(), targets_.nodes, input_);
         for (BlendChannel& channel :
              read_blend_channels(source, mesh.points.size(), settings_, input_)) {
             for (const Link& driver : channel.drivers) {
-                morphs_[{driver.object, driver.property}].emplace_back(
-                    known->second, static_cast<Index>(mesh.morphs.size()));
+                targets_.morphs[{driver.object, driver.property}].push_back(
+                    {known->second, static_cast<Index>(mesh.morphs.size()), channel.morph.weight});
             }
             mesh.morphs.push_back(std::move(channel.morph));
         }
         if (geometric != Mat4(1.0)) transform_mesh(mesh, geometric);
         return known->second;
-    }
-
-    Clip bake(const Take& take) {
-        Clip clip{take.name, take.timeline.rate, take.timeline.stop - take.timeline.start};
-        std::set<Index> moved_nodes;
-        std::map<MorphId, Keys<double>> morph_keys;
-        for (const auto& [property, values] : take.values) {
-            const auto node = node_of_model_.find(property.first);
-            if (const auto morphs = morphs_.find(property); morphs != morphs_.end()) {
-                for (const MorphId& morph : morphs->second) {
-                    // A channel's own curve wins over its geometry's copy of it.
-                    if (property.second == "DeformPercent" || !morph_keys.contains(morph)) {
-                        morph_keys[morph] = bake_weight(take, property, morph);
-                    }
-                }
-            } else if (node != node_of_model_.end() && is_transform_property(property.second)) {
-                moved_nodes.insert(node->second);
-            } else if (std::ranges::any_of(values, changes)) {
-                input_.report().note("skipped-animation",
-                                     "skipped the animation of visibility and of other properties "
-                                     "that move nothing");
-            }
-        }
-        for (const Index node : moved_nodes) {
-            clip.node_tracks.push_back(
-                bake_transform(*hierarchy_.models[node], take, input_.budget()));
-            clip.node_tracks.back().node = node;
-        }
-        for (auto& [morph, keys] : morph_keys)
-            clip.morph_tracks.push_back({morph.first, morph.second, std::move(keys)});
-        return clip;
-    }
-
-    static bool changes(const LayerValue& value) {
-        return std::ranges::any_of(value.curves, [](const Curve& curve) {
-            return std::ranges::adjacent_find(curve.keys, std::not_equal_to{}, &CurveKey::value) !=
-                   curve.keys.end();
-        });
-    }
-
-    Keys<double> bake_weight(const Take& take, const PropertyId& property, const MorphId& morph) {
-        const double stored = character_.meshes[morph.first].morphs[morph.second].weight;
-        const Animated percent(take, *property.first, property.second, Vec3(stored * 100));
-        std::vector<const Curve*> curves;
-        percent.list_curves(curves);
-        Keys<double> keys;
-        for (const double seconds : bake_times(curves, take.timeline, input_.budget())) {
-            append_key(keys, seconds, percent.at(seconds).x / 100);
-        }
-        finish_keys(keys);
-        return keys;
     }
 
     const Graph& graph_;
@@ -191,12 +134,25 @@ private:
     Character character_;
     Hierarchy hierarchy_;
     MaterialReader materials_;
-    NodeOfModel node_of_model_;
+    Targets targets_;
     std::map<std::tuple<const Object*, std::vector<const Object*>, std::vector<std::uint64_t>>,
              Index>
         meshes_;
-    std::map<PropertyId, std::vector<MorphId>> morphs_;
 };
+
+Character read_scene(Input& input) {
+    const auto parse = is_binary(input.bytes()) ? parse_binary : parse_text;
+    Document document = parse(input.bytes(), input.options().limits);
+    inflate_meshes(document, input.budget());
+    const Graph graph(document);
+    const Settings settings = read_settings(graph, input.report());
+    report_skipped(graph, input.report());
+    report_unconnected(graph, input.report());
+
+    Character character = SceneReader(graph, settings, input).read();
+    convert_space(character, settings);
+    return character;
+}
 
 }  // namespace
 
@@ -205,16 +161,7 @@ bool recognises(ByteView bytes) {
 }
 
 Character read(Input& input) {
-    const auto parse = is_binary(input.bytes()) ? parse_binary : parse_text;
-    const Document document = parse(input.bytes(), input.options().limits);
-    const Graph graph(document);
-    const Settings settings = read_settings(graph, input.report());
-    report_skipped(graph, input.report());
-    report_unconnected(graph, input.report());
-
-    Character character = SceneReader(graph, settings, input).read();
-    convert_space(character, settings);
-    validate(character);
+    Character character = read_scene(input);
     input.report().note("posed-normals",
                         "took the normals of a mesh that was saved posed back to its bind pose",
                         unpose_normals(character));

@@ -30,17 +30,22 @@ std::optional<Number> as_number(const Value& value) {
     return std::nullopt;
 }
 
-template <class Number, class Stored>
-std::vector<Number> load_all(ByteView data, std::endian order) {
-    std::vector<Number> numbers(data.size() / sizeof(Stored));
-    for (std::size_t index = 0; index < numbers.size(); ++index) {
-        numbers[index] = convert<Number>(load<Stored>(&data[index * sizeof(Stored)], order));
+template <class Stored, class Number>
+void load_all(ByteView data, bool is_big_endian, std::span<Number> numbers) {
+    const auto load_each = [&](std::endian order) {
+        for (std::size_t index = 0; index < numbers.size(); ++index)
+            numbers[index] = convert<Number>(load<Stored>(&data[index * sizeof(Stored)], order));
+    };
+    // With the order a constant, the usual loop becomes vector code.
+    if (is_big_endian) {
+        load_each(std::endian::big);
+    } else {
+        load_each(std::endian::little);
     }
-    return numbers;
 }
 
 template <class Number>
-std::vector<Number> unpack_binary(const Array& array, const Record& record) {
+void unpack_binary(const Array& array, const Record& record, std::vector<Number>& numbers) {
     ByteView data = array.data;
     Bytes inflated;
     if (array.is_deflated && array.count > 0) {
@@ -49,20 +54,21 @@ std::vector<Number> unpack_binary(const Array& array, const Record& record) {
             throw damaged("the compressed array does not inflate to its stated size",
                           record.place());
         }
+        data = inflated;
     }
-    if (array.is_deflated) data = inflated;
-    const std::endian order = array.is_big_endian ? std::endian::big : std::endian::little;
+    numbers.resize(array.count);
+    const std::span<Number> all(numbers);
     switch (array.type) {
         case 'd':
-            return load_all<Number, double>(data, order);
+            return load_all<double>(data, array.is_big_endian, all);
         case 'f':
-            return load_all<Number, float>(data, order);
+            return load_all<float>(data, array.is_big_endian, all);
         case 'l':
-            return load_all<Number, std::int64_t>(data, order);
+            return load_all<std::int64_t>(data, array.is_big_endian, all);
         case 'i':
-            return load_all<Number, std::int32_t>(data, order);
+            return load_all<std::int32_t>(data, array.is_big_endian, all);
         default:
-            return load_all<Number, std::uint8_t>(data, order);
+            return load_all<std::uint8_t>(data, array.is_big_endian, all);
     }
 }
 
@@ -76,10 +82,10 @@ std::optional<Number> parse_word(std::string_view word) {
 }
 
 template <class Number>
-std::vector<Number> unpack_text(const Array& array, const Record& record) {
+void unpack_text(const Array& array, const Record& record, std::vector<Number>& numbers) {
     const auto is_gap = [](char letter) { return letter == ',' || (letter >= 0 && letter <= ' '); };
     const std::string_view text = as_text(array.data);
-    std::vector<Number> numbers;
+    numbers.clear();
     numbers.reserve(array.count);
     for (auto at = text.begin(); (at = std::find_if_not(at, text.end(), is_gap)) != text.end();) {
         if (*at == ';') {
@@ -100,25 +106,28 @@ std::vector<Number> unpack_text(const Array& array, const Record& record) {
             fmt::format("the array has {} numbers where it states {}", numbers.size(), array.count),
             record.place());
     }
-    return numbers;
 }
 
 template <class Number>
-std::vector<Number> read_numbers(const Record& record, Budget& budget) {
-    if (record.values.empty()) return {};
-    if (const auto* array = std::get_if<Array>(&record.values.front())) {
-        budget.spend(array->count, sizeof(Number), "unpacking the arrays");
-        return array->type == Array::as_text ? unpack_text<Number>(*array, record)
-                                             : unpack_binary<Number>(*array, record);
+void unpack_numbers(const Record& record, std::vector<Number>& numbers) {
+    if (const Array* array = array_of(record)) {
+        return array->type == Array::as_text ? unpack_text(*array, record, numbers)
+                                             : unpack_binary(*array, record, numbers);
     }
-    budget.spend(record.values.size(), sizeof(Number), "unpacking the arrays");
-    std::vector<Number> numbers;
+    numbers.clear();
     numbers.reserve(record.values.size());
     for (const Value& value : record.values) {
         const std::optional<Number> number = as_number<Number>(value);
         if (!number) throw damaged("there is something other than a number", record.place());
         numbers.push_back(*number);
     }
+}
+
+template <class Number>
+std::vector<Number> read_numbers(const Record& record, Budget& budget) {
+    budget.spend(count_numbers(record), sizeof(Number), "unpacking the arrays");
+    std::vector<Number> numbers;
+    unpack_numbers(record, numbers);
     return numbers;
 }
 
@@ -126,7 +135,7 @@ std::vector<Number> read_numbers(const Record& record, Budget& budget) {
 
 const Record& Record::operator[](std::string_view child) const {
     static const Record missing;
-    const auto found = std::ranges::find(children, child, &Record::name);
+    const Record* found = std::ranges::find(children, child, &Record::name);
     return found == children.end() ? missing : *found;
 }
 
@@ -158,6 +167,19 @@ std::vector<double> read_reals(const Record& record, Budget& budget) {
 
 std::vector<std::int64_t> read_integers(const Record& record, Budget& budget) {
     return read_numbers<std::int64_t>(record, budget);
+}
+
+std::size_t count_numbers(const Record& record) {
+    const Array* array = array_of(record);
+    return array == nullptr ? record.values.size() : array->count;
+}
+
+void unpack(const Record& record, std::vector<double>& numbers) {
+    unpack_numbers(record, numbers);
+}
+
+void unpack(const Record& record, std::vector<std::int64_t>& numbers) {
+    unpack_numbers(record, numbers);
 }
 
 std::size_t element_size(char type) {

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "formats/fbx/pool.hpp"
 #include "model/budget.hpp"
 #include "sinew/model/basics.hpp"
 #include "sinew/model/error.hpp"
@@ -25,11 +26,24 @@ struct Array {
 /// Text also stands for raw bytes, and for the single letters of version 6100.
 using Value = std::variant<std::int64_t, double, std::string_view, Array>;
 
-/// One node of the file's tree. It points into the file's bytes, which must outlive it.
+struct Record;
+
+/// Stands for `std::span`, which may not be given a type that is still being defined.
+struct Children {
+    const Record* first = nullptr;
+    const Record* past_last = nullptr;
+
+    [[nodiscard]] const Record* begin() const { return first; }
+    [[nodiscard]] const Record* end() const { return past_last; }
+    [[nodiscard]] bool empty() const { return first == past_last; }
+    [[nodiscard]] std::size_t size() const;
+};
+
+/// One node of the file's tree. It points into its `Document` and into the file's bytes.
 struct Record {
     std::string_view name;
-    std::vector<Value> values;
-    std::vector<Record> children;
+    std::span<Value> values;
+    Children children;
     std::size_t position = 0;  ///< A line in a text file, or else a byte.
     bool is_text = false;
 
@@ -45,9 +59,23 @@ struct Record {
     [[nodiscard]] Place place() const;
 };
 
+inline std::size_t Children::size() const {
+    return static_cast<std::size_t>(past_last - first);
+}
+
+/// The array that is a record's first value, or null.
+inline Array* array_of(const Record& record) {
+    return record.values.empty() ? nullptr : std::get_if<Array>(record.values.data());
+}
+
 /// A record's numbers, whether they are an array of any type or a run of single values.
 std::vector<double> read_reals(const Record& record, Budget& budget);
 std::vector<std::int64_t> read_integers(const Record& record, Budget& budget);
+
+/// The same in two steps, for a caller that spends for `count_numbers` itself and reuses a list.
+std::size_t count_numbers(const Record& record);
+void unpack(const Record& record, std::vector<double>& numbers);
+void unpack(const Record& record, std::vector<std::int64_t>& numbers);
 
 /// The bytes of one element of a binary array, or 0 if `type` names no array.
 std::size_t element_size(char type);
@@ -58,7 +86,19 @@ std::optional<double> parse_real(std::string_view word);
 struct Document {
     std::int64_t version = 0;
     Record root;
+    Pool<Record> records;
+    Pool<Value> values;
+    std::vector<Bytes> inflated;
+
+    /// Moves the records from `first` on out of a parser's stack.
+    Children adopt(std::vector<Record>& stack, std::size_t first) {
+        const std::span<Record> list = records.take(stack, first);
+        return {list.data(), list.data() + list.size()};
+    }
 };
+
+/// Inflates the arrays of meshes, skins and shapes on all cores, ahead of their readers.
+void inflate_meshes(Document& document, Budget& budget);
 
 bool is_binary(ByteView bytes);
 Document parse_binary(ByteView bytes, const Limits& limits);

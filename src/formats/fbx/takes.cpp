@@ -1,9 +1,7 @@
 #include "formats/fbx/takes.hpp"
 
 #include <algorithm>
-#include <limits>
 
-#include "formats/fbx/curves.hpp"
 #include "model/messages.hpp"
 
 namespace sinew::fbx {
@@ -31,30 +29,19 @@ void require_room_for_layer(std::size_t count, const Object& layer) {
                 "Merge the layers, or bake the animation when exporting.", layer.record.place());
 }
 
-/// When the first key is and the last. The first is the greater if there are none.
-std::pair<double, double> key_range(const Take& take) {
-    std::pair range{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
-    for (const auto& [property, values] : take.values) {
-        for (const LayerValue& value : values) {
-            for (const Curve& curve : value.curves) {
-                if (curve.keys.size() < 2) continue;
-                range = {std::min(range.first, curve.keys.front().time),
-                         std::max(range.second, curve.keys.back().time)};
-            }
-        }
-    }
-    return range;
-}
-
 }  // namespace
 
 TakeReader::TakeReader(const Graph& graph, const Settings& settings, Budget& budget, Report& report)
-    : graph_(graph), settings_(settings), budget_(budget), report_(report) {
+    : graph_(graph),
+      settings_(settings),
+      budget_(budget),
+      report_(report),
+      driven_by_(graph.objects().size()) {
     for (const Object& object : graph.objects()) {
         if (object.type == "AnimationStack") stacks_.push_back(&object);
         for (const Link& link : object.inputs) {
             if (link.object->type == "AnimationCurveNode" && !link.property.empty()) {
-                driven_by_.emplace(link.object, Link{&object, link.property});
+                driven_by_[graph.index_of(*link.object)].push_back({&object, link.property});
             }
         }
     }
@@ -111,35 +98,39 @@ void TakeReader::add_layer(const Object& layer, Take& take) {
 
     for (const Link& link : layer.inputs) {
         if (link.object->type != "AnimationCurveNode") continue;
-        if (link.property == "Weight") added.weight_curve = read_curve_node(*link.object).curves[0];
+        if (link.property == "Weight") {
+            added.weight_curve = CurveReader(graph_.version(), settings_)
+                                     .read(read_curve_node(*link.object, take).curves[0]);
+        }
         if (!link.property.empty()) continue;
-        const auto [first, last] = driven_by_.equal_range(link.object);
-        for (auto driven = first; driven != last; ++driven) {
-            const auto& [target, property] = driven->second;
+        for (const auto& [target, property] : driven_by_[graph_.index_of(*link.object)]) {
             if (target == &layer) continue;
-            LayerValue value = read_curve_node(*link.object);
+            LayerValue value = read_curve_node(*link.object, take);
             value.layer = take.layers.size();
             std::vector<LayerValue>& values = take.values[{target, property}];
             require_room_for_layer(values.size(), layer);
-            values.push_back(std::move(value));
+            values.push_back(value);
         }
     }
     take.layers.push_back(std::move(added));
 }
 
-LayerValue TakeReader::read_curve_node(const Object& node) {
+LayerValue TakeReader::read_curve_node(const Object& node, Take& take) {
     budget_.spend(1 + node.inputs.size(), sizeof(LayerValue), "the animation curves");
     LayerValue value;
-    for (const std::string& name :
-         {"d|" + node.name, std::string("d|X"), std::string("d|Y"), std::string("d|Z")}) {
+    const std::string own_name = "d|" + node.name;
+    for (const std::string_view name :
+         std::array<std::string_view, 4>{own_name, "d|X", "d|Y", "d|Z"}) {
         if (node.properties.has(name))
             value.unkeyed[component_of(name)] = node.properties.number(name, 0);
     }
-    for (const auto& [curve, component] : node.inputs) {
-        Curve& slot = value.curves[component_of(component)];
-        if (curve->type == "AnimationCurve" && slot.keys.empty()) {
-            slot = read_curve(curve->record, graph_.version(), settings_, budget_);
-        }
+    std::array<std::size_t, 3> key_counts{};
+    for (const auto& [curve, name] : node.inputs) {
+        const std::size_t component = component_of(name);
+        if (curve->type != "AnimationCurve" || key_counts[component] > 0) continue;
+        value.curves[component] = &curve->record;
+        key_counts[component] = spend_on_curve(curve->record, budget_);
+        take.key_numbers += 2 * key_counts[component];
     }
     return value;
 }
@@ -169,14 +160,15 @@ void TakeReader::add_channel(const Object& target, std::string_view property, co
     if (channel.name != "Channel") return;
     LayerValue value;
     const auto fill = [&](std::size_t component, const Record& source) {
-        value.curves[component] = read_channel_curve(source, settings_);
+        value.curves[component] = &source;
+        take.key_numbers += count_numbers(source["Key"]);
         if (source["Default"].exists()) value.unkeyed[component] = source["Default"].number();
     };
     fill(0, channel);
     for (const Record& part : channel.children) {
         if (part.name == "Channel") fill(component_of(part.text()), part);
     }
-    take.values[{&target, property}] = {std::move(value)};
+    take.values[{&target, property}] = {value};
 }
 
 // The take's own range bounds the clip, whatever span its keys have. Only a take with no range
@@ -185,17 +177,17 @@ void TakeReader::set_range(Take& take, std::int64_t start, std::int64_t stop) {
     Timeline& timeline = take.timeline;
     timeline = {settings_.seconds(start), settings_.seconds(std::max(start, stop)),
                 settings_.frame_rate};
-    const auto [first_key, last_key] = key_range(take);
-    if (first_key > last_key) return;
+    if (stop >= start && (start != 0 || stop != 0)) return;
 
-    const double frame = 1 / timeline.rate;
-    if (stop < start || (start == 0 && stop == 0)) {
-        timeline.start = first_key;
-        timeline.stop = last_key;
-    } else if (first_key < timeline.start - frame || last_key > timeline.stop + frame) {
-        report_.note("keys-outside-take",
-                     "cut clips to the range of their take, which the keys outlast");
+    CurveReader reader(graph_.version(), settings_);
+    for (const auto& [property, values] : take.values) {
+        for (const LayerValue& value : values) {
+            for (const Record* curve : value.curves) reader.read(curve);
+        }
     }
+    if (reader.range().empty()) return;
+    timeline.start = reader.range().first;
+    timeline.stop = reader.range().last;
 }
 
 }  // namespace sinew::fbx

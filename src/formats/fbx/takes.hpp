@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "edit/bake.hpp"
-#include "formats/fbx/settings.hpp"
+#include "formats/fbx/curves.hpp"
 #include "model/euler.hpp"
 
 namespace sinew::fbx {
@@ -13,7 +13,7 @@ namespace sinew::fbx {
 /// What one layer says of one property. A scalar uses the first component.
 struct LayerValue {
     std::size_t layer = 0;
-    std::array<Curve, 3> curves;
+    std::array<const Record*, 3> curves{};  ///< For a `CurveReader`.
     std::array<std::optional<double>, 3> unkeyed;
 };
 
@@ -36,9 +36,10 @@ struct Take {
     Timeline timeline;
     std::vector<Layer> layers;
     std::map<PropertyId, std::vector<LayerValue>> values;  ///< In the order of the layers.
+    std::uint64_t key_numbers = 0;  ///< About how many numbers its curves hold.
 };
 
-/// Reads the takes one at a time, since their curves are large.
+/// Finds the curves of each take. They are large, so each is read only while it is being baked.
 class TakeReader {
 public:
     TakeReader(const Graph& graph, const Settings& settings, Budget& budget, Report& report);
@@ -51,7 +52,7 @@ public:
 private:
     Take read_stack(const Object& stack);
     void add_layer(const Object& layer, Take& take);
-    LayerValue read_curve_node(const Object& node);
+    LayerValue read_curve_node(const Object& node, Take& take);
     Take read_listed(const Record& record);
     void add_channel(const Object& target, std::string_view property, const Record& channel,
                      Take& take);
@@ -64,7 +65,7 @@ private:
     std::vector<const Object*> stacks_;
     std::vector<const Record*> listed_;
     std::map<std::string_view, const Record*> listed_ranges_;  ///< By the take's name.
-    std::multimap<const Object*, Link> driven_by_;
+    std::vector<std::vector<Link>> driven_by_;  ///< For each object that is a curve node.
 };
 
 }  // namespace sinew::fbx

@@ -44,9 +44,11 @@ double inner_slope(const Curve& curve, std::size_t index, std::uint32_t flags, d
     double slope = (next.value - previous.value) / span;
     if ((flags & key_flag::time_independent) == 0) {
         slope = (slope + std::lerp(left, right, (key.time - previous.time) / span)) / 2;
-        const double pull = (bias > 0 ? right : left) - slope;
-        slope += pull * std::abs(bias) / 100 +
-                 std::copysign(excess_of(bias), std::abs(pull) > 1e-5 ? pull : bias);
+        if (bias != 0) {
+            const double pull = (bias > 0 ? right : left) - slope;
+            slope += pull * std::abs(bias) / 100 +
+                     std::copysign(excess_of(bias), std::abs(pull) > 1e-5 ? pull : bias);
+        }
     }
     if ((flags & key_flag::no_overshoot) == 0) return slope;
 
@@ -80,32 +82,41 @@ void solve_automatic(Curve& curve, std::size_t index, std::uint32_t flags) {
     } else if (index + 1 == curve.keys.size()) {
         key.in_slope = key.out_slope = end_slope(curve, index - 1, flags, -key.in_slope);
     } else {
+        const bool has_one_bias = -key.in_slope == key.out_slope;
         key.in_slope = inner_slope(curve, index, flags, -key.in_slope);
-        key.out_slope = inner_slope(curve, index, flags, key.out_slope);
+        key.out_slope =
+            has_one_bias ? key.in_slope : inner_slope(curve, index, flags, key.out_slope);
+    }
+}
+
+void solve_key(Curve& curve, std::size_t index, const KeyAttributes& own) {
+    CurveKey& key = curve.keys[index];
+    key.segment = segment_of(own.flags);
+    if (key.segment != Segment::cubic) return;
+
+    key.out_slope = own.data[0];
+    key.out_reach = std::clamp(own.right_weight, 0.0, 1.0);
+    const bool is_tcb = (own.flags & key_flag::tcb) != 0;
+    if (!is_tcb && index + 1 < curve.keys.size()) {
+        curve.keys[index + 1].in_slope = own.data[1];
+        curve.keys[index + 1].in_reach = std::clamp(own.next_left_weight, 0.0, 1.0);
+    }
+    if (is_tcb) {
+        solve_tcb(curve, index, own.data);
+    } else if ((own.flags & key_flag::user) == 0) {
+        solve_automatic(curve, index, own.flags);
     }
 }
 
 }  // namespace
 
-void solve_tangents(Curve& curve, std::span<const KeyAttributes> attributes) {
-    for (std::size_t index = 0; index < curve.keys.size(); ++index) {
-        const KeyAttributes& own = attributes[index];
-        CurveKey& key = curve.keys[index];
-        key.segment = segment_of(own.flags);
-        if (key.segment != Segment::cubic) continue;
-
-        key.out_slope = own.data[0];
-        key.out_reach = std::clamp(own.right_weight, 0.0, 1.0);
-        const bool is_tcb = (own.flags & key_flag::tcb) != 0;
-        if (!is_tcb && index + 1 < curve.keys.size()) {
-            curve.keys[index + 1].in_slope = own.data[1];
-            curve.keys[index + 1].in_reach = std::clamp(own.next_left_weight, 0.0, 1.0);
-        }
-        if (is_tcb) {
-            solve_tcb(curve, index, own.data);
-        } else if ((own.flags & key_flag::user) == 0) {
-            solve_automatic(curve, index, own.flags);
-        }
+void solve_tangents(Curve& curve, std::span<const KeyAttributes> runs) {
+    std::size_t index = 0;
+    for (const KeyAttributes& run : runs) {
+        const std::size_t left = curve.keys.size() - index;
+        const std::size_t end =
+            index + (&run == &runs.back() ? left : std::min(left, run.key_count));
+        for (; index < end; ++index) solve_key(curve, index, run);
     }
 }
 

@@ -21,7 +21,7 @@ inline constexpr std::uint32_t weighted_right = 0x1000000;
 inline constexpr std::uint32_t weighted_next_left = 0x2000000;
 }  // namespace key_flag
 
-/// What FBX stores about the segment that leaves a key.
+/// What FBX stores about the segments that leave a run of keys.
 struct KeyAttributes {
     std::uint32_t flags = 0;
     /// For user tangents, the right slope and the *next* key's left slope. For automatic ones, the
@@ -29,9 +29,11 @@ struct KeyAttributes {
     std::array<double, 3> data{};
     double right_weight = 1.0 / 3;
     double next_left_weight = 1.0 / 3;
+    std::size_t key_count = 1;
 };
 
-/// Given keys with times and values, sets their segments, slopes and reaches.
-void solve_tangents(Curve& curve, std::span<const KeyAttributes> attributes);
+/// Given keys with times and values, sets their segments, slopes and reaches. The last run goes on
+/// to the last key.
+void solve_tangents(Curve& curve, std::span<const KeyAttributes> runs);
 
 }  // namespace sinew::fbx
