@@ -3,7 +3,8 @@ find_package(benchmark REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sinew_bench ${sources} ${PROJECT_SOURCE_DIR}/tests/support/fbx_text.cpp)
 target_include_directories(sinew_bench PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(sinew_bench PRIVATE sinew::sinew fmt::fmt benchmark::benchmark_main)
+target_compile_definitions(sinew_bench PRIVATE SINEW_PROJECT_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(sinew_bench PRIVATE sinew::sinew fmt::fmt TBB::tbb benchmark::benchmark_main)
 
 # One program for each race against a peer: ratio/skin_ratio.cpp is sinew_skin_ratio.
 add_library(sinew_ratio_main STATIC ratio/ratio.cpp)

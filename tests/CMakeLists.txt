@@ -11,7 +11,8 @@ target_include_directories(sinew_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src
 target_compile_definitions(sinew_test_support PRIVATE
   SINEW_PROJECT_DIR="${PROJECT_SOURCE_DIR}" SINEW_PROGRAM="$<TARGET_FILE:sinew_cli>")
 target_link_libraries(sinew_test_support PUBLIC
-  sinew::sinew GTest::gmock GTest::gtest_main rapidcheck fmt::fmt nlohmann_json::nlohmann_json)
+  sinew::sinew GTest::gmock GTest::gtest_main rapidcheck fmt::fmt hwy::hwy
+  nlohmann_json::nlohmann_json)
 add_dependencies(sinew_test_support sinew_cli)
 
 # One program for each folder, such as sinew_formats_tests.
@@ -39,7 +40,7 @@ add_custom_target(sinew_packed_hero DEPENDS ${packed_hero})
 add_dependencies(sinew_tests sinew_packed_hero play_on_cpu)
 
 add_test(NAME Examples.PlayAndSkinOnTheCpu COMMAND play_on_cpu ${packed_hero} walk wave)
-# Where Blender has point 0, one second into the wave.
+# Where Blender has the highest point, one second into the wave.
 set_tests_properties(Examples.PlayAndSkinOnTheCpu PROPERTIES
   PASS_REGULAR_EXPRESSION "XXX")
 if(TARGET skin_on_gpu)

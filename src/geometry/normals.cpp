@@ -13,6 +13,16 @@ Vec3 area_vector(std::span<const Vec3> points, std::span<const Index> face) {
     return sum;
 }
 
+std::vector<Vec3> point_normals(std::span<const Vec3> points, const Rows<Index>& faces) {
+    std::vector<Vec3> normals(points.size(), Vec3(0));
+    for (std::size_t face = 0; face < faces.size(); ++face) {
+        const Vec3 area = area_vector(points, faces[face]);
+        for (const Index point : faces[face]) normals[point] += area;
+    }
+    for (Vec3& normal : normals) normal = unit_or(normal, Vec3(0, 1, 0));
+    return normals;
+}
+
 std::vector<Vec3f> flat_normals(const Mesh& mesh) {
     std::vector<Vec3f> normals;
     normals.reserve(mesh.corner_count());

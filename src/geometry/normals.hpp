@@ -10,6 +10,9 @@ namespace sinew {
 /// Perpendicular to a polygon, flat or not, and as long as twice its area.
 Vec3 area_vector(std::span<const Vec3> points, std::span<const Index> face);
 
+/// For each point, the mean of its faces' normals by area, at unit length. +Y if there is none.
+std::vector<Vec3> point_normals(std::span<const Vec3> points, const Rows<Index>& faces);
+
 /// For each corner, the normal of its face.
 std::vector<Vec3f> flat_normals(const Mesh& mesh);
 

@@ -24,5 +24,4 @@ Character unpack(const runtime::Asset& asset, Budget& budget);
 /// they are often masks for an engine's shader, or a set that nobody painted.
 bool colors_always_tint(const Character& character);
 
-
 }  // namespace sinew::pack

@@ -126,8 +126,7 @@ Bytes film(const Motion& motion, double seconds, const Performance& performance,
     });
 }
 
-Index clip_to_film(const Character& character, const PictureOptions& options,
-                         Report& report) {
+Index clip_to_film(const Character& character, const PictureOptions& options, Report& report) {
     const std::vector<Clip>& clips = character.clips;
     if (options.moment.clip) return find_clip(character, *options.moment.clip);
     const auto first = std::find_if(clips.begin(), clips.end(), moves);

@@ -161,7 +161,8 @@ void write_pose(std::span<const std::filesystem::path> inputs, const Moment& mom
     const Pose pose = played.pose();
     const std::vector<Mat4> world = played.world_matrices();
     const auto surface_of = [&](const Instance& instance) {
-        Surface surface = played.surface(instance, character.meshes[instance.mesh], Normals::compute);
+        Surface surface =
+            played.surface(instance, character.meshes[instance.mesh], Normals::compute);
         // The runtime leaves the winding of faces to its caller.
         surface.mirrored = pose_surface(character, instance, pose, world, Normals::skip).mirrored;
         return surface;

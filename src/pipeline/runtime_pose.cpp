@@ -27,7 +27,8 @@ Pose RuntimePose::pose() const {
     Pose pose;
     for (const runtime::Transform& local : locals_) pose.locals.push_back(pack::widen(local));
     for (const runtime::Mesh& mesh : asset_.meshes) {
-        const auto weights = std::span(morph_weights_).subspan(mesh.first_morph, mesh.morphs.size());
+        const auto weights =
+            std::span(morph_weights_).subspan(mesh.first_morph, mesh.morphs.size());
         pose.morph_weights.emplace_back(weights.begin(), weights.end());
     }
     return pose;
@@ -43,8 +44,11 @@ std::vector<Mat4> RuntimePose::world_matrices() const {
 Surface RuntimePose::surface(const Instance& instance, const Mesh& mesh, Normals normals) const {
     const runtime::Mesh& packed = asset_.meshes[instance.mesh];
     std::vector<runtime::Float3> positions(packed.positions.size());
-    std::vector<runtime::Float3> directions(normals == Normals::compute ? packed.normals.size() : 0);
-    SKIN;
+    std::vector<runtime::Float3> directions(normals == Normals::compute ? packed.normals.size()
+                                                                        : 0);
+    runtime::Skinner skinner(packed);
+    skinner.pose(model_, instance.node, morph_weights_);
+    skinner.skin({positions, directions});
 
     Surface surface{std::vector<Vec3>(mesh.points.size())};
     for (std::size_t vertex = 0; vertex < positions.size(); ++vertex)

@@ -16,18 +16,14 @@ namespace sinew::runtime {
 static_assert(std::endian::native == std::endian::little && std::numeric_limits<float>::is_iec559);
 static_assert(sizeof(Asset) == 112 && sizeof(Space) == 8 && alignof(Asset) <= file_alignment);
 static_assert(sizeof(Text) == 8 && sizeof(Transform) == 48 && sizeof(Matrix) == 64);
-static_assert(sizeof(Instance) == 12);
+static_assert(sizeof(Mesh) == 144 && sizeof(Joint) == 72 && sizeof(Influences) == 24 &&
+              sizeof(Part) == 12 && sizeof(Morph) == 16 && sizeof(MorphShape) == 28 &&
+              sizeof(Instance) == 12);
 static_assert(sizeof(Material) == 60 && sizeof(Texture) == 36 && sizeof(Image) == 16);
 static_assert(sizeof(Clip) == 92 && sizeof(Track) == 32 && sizeof(Constant) == 20 &&
               sizeof(SegmentKeys) == 8);
 
 namespace {
-
-/// Whether `array` is in the file, and each of its items passes `check`.
-template <class Item, class Check>
-bool check_each(Checker& checker, const Array<Item>& array, const Check& check) {
-    return checker.holds(array) && std::ranges::all_of(array, check);
-}
 
 bool check_space(Checker& checker, const Space& space) {
     const auto line_of = [](Axis axis) { return static_cast<int>(axis) / 2; };

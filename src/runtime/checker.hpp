@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "sinew/runtime/asset.hpp"
 
 namespace sinew::runtime {
@@ -44,6 +46,12 @@ private:
     std::uint64_t unclaimed_;
     std::size_t fault_ = 0;
 };
+
+/// Whether `array` is in the file, and each of its items passes `check`.
+template <class Item, class Check>
+bool check_each(Checker& checker, const Array<Item>& array, const Check& check) {
+    return checker.holds(array) && std::ranges::all_of(array, check);
+}
 
 /// Whether no use of the record can read or write out of bounds. The asset's skeleton and its
 /// stored morph weights must have passed already.

@@ -35,8 +35,22 @@ constexpr Table last_column{    0,  0,  0, 0,    0,  0,  0, 0,    0,  0,  0, 0, 
 void put_under(const float* parent, const Transform& local, float* model) {
     const float turn[] = {local.rotation.x, local.rotation.y, local.rotation.z, local.rotation.w};
     const float scale[] = {local.scale.x, local.scale.y, local.scale.z};
-    Table own{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, local.translation.x, local.translation.y,
-              local.translation.z, 1};
+    Table own{0,
+              0,
+              0,
+              0,
+              0,
+              0,
+              0,
+              0,
+              0,
+              0,
+              0,
+              0,
+              local.translation.x,
+              local.translation.y,
+              local.translation.z,
+              1};
     for (std::size_t at = 0; at < 12; ++at) {
         own[at] = (identity[at] + turn[first_left[at]] * turn[first_right[at]] * first_factor[at] +
                    turn[second_left[at]] * turn[second_right[at]] * second_factor[at]) *
@@ -67,7 +81,8 @@ struct MatrixLanes {
         const FloatLanes holder = vectors[4 * Column / lane_count];
         if constexpr (lane_count == 4) return holder;
         constexpr std::int32_t first = 4 * Column % lane_count;
-        alignas(16) static constexpr std::int32_t block[] = {first, first + 1, first + 2, first + 3};
+        alignas(16) static constexpr std::int32_t block[] = {first, first + 1, first + 2,
+                                                             first + 3};
         const auto picks = hn::LoadDup128(hn::RebindToSigned<Floats>(), block);
         return hn::TableLookupLanes(holder, hn::IndicesFromVec(Floats(), picks));
     }

@@ -122,8 +122,9 @@ TEST_P(Corpus, PosesAsOtherProgramsDo) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Corpus,
-                         testing::Values(Route{"fbx"}, Route{"fbx", "glb"}, Route{"fbx", "sinew"}, Route{"book"},
-                                         Route{"gltf"}, Route{"gltf", "gltf"}, Route{"gltf", "sinew"}),
+                         testing::Values(Route{"fbx"}, Route{"fbx", "glb"}, Route{"fbx", "sinew"},
+                                         Route{"book"}, Route{"gltf"}, Route{"gltf", "gltf"},
+                                         Route{"gltf", "sinew"}),
                          testing::PrintToStringParamName());
 
 }  // namespace

@@ -1,6 +1,7 @@
+#include "pack/clips.hpp"
+
 #include <random>
 
-#include "pack/clips.hpp"
 #include "pack/floats.hpp"
 #include "pack/pack.hpp"
 #include "sinew/runtime/animation.hpp"

@@ -172,7 +172,7 @@ RC_GTEST_PROP(Blend, IsTheWeightedMeanOnEveryTargetEvenInPlace, ()) {
                                                   glm::normalize(sum.rotation), sum.scale / total});
     }
 
-    on_every_target([&] {
+    for_each_simd_target([&] {
         PoseArrays result = poses[0];
         layers[0].pose = result.view();
         RC_ASSERT(blend(packed.asset, layers, result.view()));

@@ -211,7 +211,7 @@ TEST(ForgedFile, IsRefusedOrPlaysWithinItsBuffers) {
     const int count = wanted != nullptr ? std::stoi(wanted) : 2000;
     const Bytes sound = packed_arm();
     std::mt19937 random(1);
-    on_every_target([&] {
+    for_each_simd_target([&] {
         int played = 0;
         for (int trial = 0; trial < count; ++trial) {
             const Bytes file = mutated(sound, random);
@@ -237,7 +237,8 @@ TEST(ForgedFile, UnpacksToAValidCharacterOrAnError) {
         try {
             const Character character = unpack_character(mutated(sound, random));
             for (std::size_t clip = 0; clip < character.clips.size(); ++clip)
-                EXPECT_EQ(posed_points(character, clip, 0.5).size(), posed_points(character).size());
+                EXPECT_EQ(posed_points(character, clip, 0.5).size(),
+                          posed_points(character).size());
         } catch (const Error&) {
             ++refused;
         }

@@ -120,7 +120,7 @@ TEST_F(Player, IsCopiedWithItsOwnPose) {
 RC_GTEST_FIXTURE_PROP(Player, NeverJumpsHoweverOftenFadesAreInterrupted, ()) {
     const auto clips = *rc::gen::container<std::vector<int>>(12, rc::gen::element(0, 1, 2));
     const auto frames = *rc::gen::container<std::vector<int>>(12, rc::gen::element(0, 1, 5, 30));
-    on_every_target([&] {
+    for_each_simd_target([&] {
         runtime::Player fresh(packed.asset);
         for (std::size_t fade = 0; fade < clips.size(); ++fade) {
             Vec3 place = xyz(fresh.model()[0].columns[3]);

@@ -3,7 +3,8 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "sinew/pack/packing.hpp"
-#include "sinew/runtime/animation.hpp"
+#include "sinew/runtime/player.hpp"
+#include "sinew/runtime/skinning.hpp"
 #include "support/support.hpp"
 
 /// What the tests of blending, root motion and the player share.
@@ -35,6 +36,52 @@ template <class Floats>
 Vec3 xyz(const Floats& v) {
     return {v.x, v.y, v.z};
 }
+
+/// Skins every instance of an asset.
+class Skins {
+public:
+    explicit Skins(const runtime::Asset& asset) : asset_(asset) {
+        for (const runtime::Instance& instance : asset.instances) {
+            const runtime::Mesh& mesh = asset.meshes[instance.mesh];
+            parts_.push_back({runtime::Skinner(mesh)});
+            parts_.back().positions.resize(mesh.positions.size());
+            parts_.back().normals.resize(mesh.normals.size());
+            parts_.back().tangents.resize(mesh.tangents.size());
+        }
+    }
+
+    bool update(runtime::ConstPose pose, std::span<const runtime::Matrix> model) {
+        const runtime::Instance* instance = asset_.instances.begin();
+        return std::ranges::all_of(parts_, [&](Part& part) {
+            return part.skinner.pose(model, instance++->node, pose.morph_weights) &&
+                   part.skinner.skin({part.positions, part.normals, part.tangents});
+        });
+    }
+
+    /// As `posed_points` orders them.
+    [[nodiscard]] std::vector<Vec3> points() const {
+        std::vector<Vec3> all;
+        for (std::size_t at = 0; at < parts_.size(); ++at) {
+            const auto& point_of = asset_.meshes[asset_.instances[at].mesh].points;
+            const std::size_t first = all.size();
+            all.resize(first + std::ranges::max(point_of) + 1);
+            for (std::size_t vertex = 0; vertex < point_of.size(); ++vertex)
+                all[first + point_of[vertex]] = xyz(parts_[at].positions[vertex]);
+        }
+        return all;
+    }
+
+private:
+    struct Part {
+        runtime::Skinner skinner;
+        std::vector<runtime::Float3> positions;
+        std::vector<runtime::Float3> normals;
+        std::vector<runtime::Float4> tangents;
+    };
+
+    const runtime::Asset& asset_;
+    std::vector<Part> parts_;
+};
 
 inline Mat4 matrix_from(const runtime::Matrix& matrix) {
     return Mat4(glm::make_mat4(&matrix.columns[0].x));

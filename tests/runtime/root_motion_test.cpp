@@ -85,7 +85,8 @@ TEST(RootMotion, StartsEachLoopWhereTheLastEnded) {
 TEST(RootMotion, TakesTheGroundFromTheUpAxisAndALeanForNoTurn) {
     Playable packed(round_a_corner());
     call_z_up(packed);
-    EXPECT_TRUE(is_step(root_motion(packed.asset, packed.asset.clips[0], first_node, 0, 2), {0, 4, 0}, 0));
+    EXPECT_TRUE(
+        is_step(root_motion(packed.asset, packed.asset.clips[0], first_node, 0, 2), {0, 4, 0}, 0));
 }
 
 TEST(RootMotion, ComesOutOfThePoseButItsHeightStays) {
@@ -127,7 +128,7 @@ RC_GTEST_PROP(RootMotion, StepsChainAndUndoTheirRemoval, ()) {
     RC_ASSERT(near(step(a, b) * step(b, c), step(a, c), 1e-4));
 
     const float seconds = loop_time(clip, a);
-    on_every_target([&] {
+    for_each_simd_target([&] {
         PoseArrays pose(asset);
         const auto hips = [&] { return matrix_from(pose.locals[0]) * matrix_from(pose.locals[1]); };
         sample(asset, clip, seconds, pose.view());

@@ -49,7 +49,7 @@ struct Conversion {
     std::vector<std::filesystem::path> files_read;
     std::vector<std::filesystem::path> files_written;
     std::optional<Verification> verification;  ///< None if there is nothing to measure.
-    std::optional<Packing> packing;  ///< None for another format.
+    std::optional<Packing> packing;            ///< None for another format.
 };
 
 /// Loads `inputs` and writes them in the format that the extension of `output` names.

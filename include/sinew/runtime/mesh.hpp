@@ -22,6 +22,14 @@ struct Influences {
     float weights[4];
 };
 
+/// The CPU skins a *block* of this many vertices at once. The last may have fewer.
+inline constexpr std::uint32_t block_size = 16;
+
+/// One joint's weight on each vertex of a block.
+struct BlockWeights {
+    float weights[block_size];
+};
+
 /// Triangles of one material.
 struct Part {
     std::uint32_t material;  ///< Or `no_index`.
@@ -74,6 +82,11 @@ struct Mesh {
     Array<Influences> influences;
     /// For the blended method, one for each vertex: 0 is linear and 1 is dual quaternion.
     Array<float> dual_quaternion_share;
+
+    /// The same weights, laid out for the CPU. Vertices are ordered so that a block has few joints.
+    Array<std::uint32_t> block_ends;    ///< For each block, where its `block_joints` end.
+    Array<std::uint16_t> block_joints;  ///< Into the palette: one or more for each block.
+    Array<BlockWeights> block_weights;  ///< One for each of `block_joints`.
 
     Array<Morph> morphs;
     std::uint32_t first_morph;  ///< Where the weights of `morphs` start among those of a pose.

@@ -1,0 +1,237 @@
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include <meshoptimizer.h>
+
+#include "model/messages.hpp"
+#include "model/weight_rows.hpp"
+#include "pack/floats.hpp"
+#include "pack/meshes.hpp"
+#include "pack/vertex_order.hpp"
+#include "sinew/geometry/triangles.hpp"
+
+namespace sinew::pack {
+namespace {
+
+/// For each point, weights that total 1, by ascending joint. A point with none gets the entry after
+/// the skin's joints, which stands for the mesh's node.
+Rows<Influence> palette_weights(const Mesh& mesh) {
+    const auto node_entry = static_cast<Index>(mesh.skin ? mesh.skin->joints.size() : 0);
+    std::vector<PointWeight> weights;
+    for (Index point = 0; point < mesh.points.size(); ++point) {
+        const auto row = mesh.skin ? mesh.skin->weights[point] : std::span<const Influence>();
+        const double total = total_weight(row);
+        if (total <= negligible_weight) {
+            weights.push_back({point, {node_entry, 1}});
+            continue;
+        }
+        for (const auto& [joint, weight] : row)
+            weights.push_back({point, {joint, static_cast<float>(weight / total)}});
+    }
+    return gather_weights(weights, mesh.points.size());
+}
+
+/// The vertices, in the order of the file.
+struct Layout {
+    std::vector<Index> point_of;
+    std::vector<Index> corner_of;  ///< `no_index` for a point that no face uses.
+    std::vector<Index> of_corner;
+};
+
+Layout lay_out(const Mesh& mesh, const Rows<Influence>& weights) {
+    Vertices vertices = split_at_seams(mesh);
+    std::vector<Index> point_of;
+    std::vector<bool> is_used(mesh.points.size());
+    for (const Index corner : vertices.first_corner) {
+        point_of.push_back(mesh.faces.items()[corner]);
+        is_used[point_of.back()] = true;
+    }
+    for (Index point = 0; point < mesh.points.size(); ++point) {
+        if (!is_used[point]) point_of.push_back(point);
+    }
+    vertices.first_corner.resize(point_of.size(), no_index);
+
+    Layout layout{.of_corner = std::move(vertices.of_corner)};
+    std::vector<Index> place_of(point_of.size());
+    for (const Index vertex : order_for_blocks(point_of, weights)) {
+        place_of[vertex] = static_cast<Index>(layout.point_of.size());
+        layout.point_of.push_back(point_of[vertex]);
+        layout.corner_of.push_back(vertices.first_corner[vertex]);
+    }
+    for (Index& vertex : layout.of_corner) vertex = place_of[vertex];
+    return layout;
+}
+
+template <class Item, class Value>
+void pack_corners(Builder& builder, const Layout& layout, const std::vector<Value>& values,
+                  runtime::Array<Item>& field, const Value& of_loose_points) {
+    if (layout.corner_of.empty()) return;
+    auto item = builder.allocate(field, layout.corner_of.size()).begin();
+    for (const Index corner : layout.corner_of)
+        *item++ = std::bit_cast<Item>(corner == no_index ? of_loose_points : values[corner]);
+}
+
+void pack_vertices(Builder& builder, const Mesh& mesh, const Layout& layout,
+                   runtime::Mesh& packed) {
+    auto position = builder.allocate(packed.positions, layout.point_of.size()).begin();
+    for (const Index point : layout.point_of) *position++ = narrow(mesh.points[point]);
+    if (!mesh.normals.empty())
+        pack_corners(builder, layout, mesh.normals, packed.normals, {0, 1, 0});
+    if (!mesh.tangents.empty())
+        pack_corners(builder, layout, mesh.tangents, packed.tangents, {1, 0, 0, 1});
+    auto uvs = builder.allocate(packed.uv_sets, mesh.uv_sets.size()).begin();
+    for (const UvSet& set : mesh.uv_sets) {
+        builder.store(uvs->name, set.name);
+        pack_corners(builder, layout, set.uvs, uvs++->uvs, {0, 0});
+    }
+    auto colors = builder.allocate(packed.color_sets, mesh.color_sets.size()).begin();
+    for (const ColorSet& set : mesh.color_sets) {
+        builder.store(colors->name, set.name);
+        pack_corners(builder, layout, set.colors, colors++->colors, {1, 1, 1, 1});
+    }
+    builder.store(packed.points, layout.point_of);
+}
+
+void pack_triangles(Builder& builder, const Mesh& mesh, const Layout& layout,
+                    runtime::Mesh& packed) {
+    std::vector<Triangle> triangles = triangulate(mesh);
+    const auto material_of = [&](const Triangle& triangle) {
+        return mesh.material_of(triangle.face);
+    };
+    std::ranges::stable_sort(triangles, {}, material_of);
+    std::vector<Index> indices;
+    std::vector<runtime::Part> parts;
+    for (const Triangle& triangle : triangles) {
+        if (parts.empty() || parts.back().material != material_of(triangle))
+            parts.push_back({material_of(triangle), static_cast<Index>(indices.size()), 0});
+        for (const Index corner : triangle.corners) indices.push_back(layout.of_corner[corner]);
+        parts.back().index_count += 3;
+    }
+    for (const runtime::Part& part : parts) {
+        // Each call takes time for all the mesh's vertices, which a small part does not repay.
+        if (part.index_count < layout.point_of.size() / 32) continue;
+        Index* own = &indices[part.first_index];
+        meshopt_optimizeVertexCache(own, own, part.index_count, layout.point_of.size());
+    }
+    builder.store(packed.indices, indices);
+    builder.store(packed.parts, parts);
+}
+
+void pack_palette(Builder& builder, const Mesh& mesh, const Rows<Influence>& weights,
+                  runtime::Mesh& packed) {
+    std::vector<Joint> joints = mesh.skin ? mesh.skin->joints : std::vector<Joint>();
+    const auto is_the_node = [&](const Influence& one) { return one.joint == joints.size(); };
+    if (joints.empty() || std::ranges::any_of(weights.items(), is_the_node)) joints.emplace_back();
+    if (joints.size() - 1 > std::numeric_limits<std::uint16_t>::max()) {
+        throw Error(ErrorCode::mismatch, "a mesh of a .sinew can have 65,536 joints at most",
+                    "Split the mesh.", Place::at_item("mesh " + in_quotes(mesh.name)));
+    }
+    auto entry = builder.allocate(packed.joints, joints.size()).begin();
+    for (const Joint& joint : joints)
+        *entry++ = {narrow(joint.inverse_bind), joint.node, joint.source_number};
+}
+
+void pack_influences(Builder& builder, const Layout& layout, const Rows<Influence>& weights,
+                     runtime::Mesh& packed) {
+    std::size_t most = 0;
+    for (std::size_t point = 0; point < weights.size(); ++point)
+        most = std::max(most, weights[point].size());
+    const std::size_t count = layout.point_of.size();
+    const auto fours = builder.allocate(packed.influences, (most + 3) / 4 * count);
+    std::vector<Influence> row;
+    for (std::size_t vertex = 0; vertex < count; ++vertex) {
+        const std::span<const Influence> own = weights[layout.point_of[vertex]];
+        row.assign(own.begin(), own.end());
+        std::ranges::sort(row, {}, [](const Influence& influence) {
+            return std::pair(-influence.weight, influence.joint);
+        });
+        for (std::size_t at = 0; at < row.size(); ++at) {
+            runtime::Influences& four = fours[at / 4 * count + vertex];
+            four.joints[at % 4] = static_cast<std::uint16_t>(row[at].joint);
+            four.weights[at % 4] = static_cast<float>(row[at].weight);
+        }
+    }
+}
+
+void pack_blocks(Builder& builder, const Layout& layout, const Rows<Influence>& weights,
+                 runtime::Mesh& packed) {
+    std::vector<std::uint32_t> ends;
+    std::vector<std::uint16_t> joints;
+    std::vector<runtime::BlockWeights> lanes;
+    for (std::size_t first = 0; first < layout.point_of.size(); first += runtime::block_size) {
+        std::map<Index, runtime::BlockWeights> block;
+        const std::size_t end = std::min(first + runtime::block_size, layout.point_of.size());
+        for (std::size_t vertex = first; vertex < end; ++vertex) {
+            for (const auto& [joint, weight] : weights[layout.point_of[vertex]])
+                block[joint].weights[vertex - first] = static_cast<float>(weight);
+        }
+        for (const auto& [joint, own] : block) {
+            joints.push_back(static_cast<std::uint16_t>(joint));
+            lanes.push_back(own);
+        }
+        ends.push_back(static_cast<std::uint32_t>(joints.size()));
+    }
+    builder.store(packed.block_ends, ends);
+    builder.store(packed.block_joints, joints);
+    builder.store(packed.block_weights, lanes);
+}
+
+void pack_shape(Builder& builder, const MorphShape& shape,
+                const std::vector<std::vector<Index>>& vertices_of, runtime::MorphShape& packed) {
+    std::vector<std::pair<Index, std::size_t>> moved;
+    for (std::size_t at = 0; at < shape.points.size(); ++at) {
+        for (const Index vertex : vertices_of[shape.points[at]]) moved.emplace_back(vertex, at);
+    }
+    std::ranges::sort(moved);
+    packed.full_weight = static_cast<float>(shape.full_weight);
+    const auto vertices = builder.allocate(packed.vertices, moved.size());
+    const auto offsets = builder.allocate(packed.offsets, moved.size());
+    const auto normal_offsets =
+        builder.allocate(packed.normal_offsets, shape.normal_offsets.empty() ? 0 : moved.size());
+    for (std::size_t at = 0; at < moved.size(); ++at) {
+        const auto [vertex, source] = moved[at];
+        vertices[at] = vertex;
+        offsets[at] = narrow(shape.offsets[source]);
+        if (!normal_offsets.empty())
+            normal_offsets[at] = narrow(Vec3(shape.normal_offsets[source]));
+    }
+}
+
+void pack_morphs(Builder& builder, const Mesh& mesh, const Layout& layout, runtime::Mesh& packed) {
+    if (mesh.morphs.empty()) return;
+    std::vector<std::vector<Index>> vertices_of(mesh.points.size());
+    for (Index vertex = 0; vertex < layout.point_of.size(); ++vertex)
+        vertices_of[layout.point_of[vertex]].push_back(vertex);
+    auto record = builder.allocate(packed.morphs, mesh.morphs.size()).begin();
+    for (const Morph& morph : mesh.morphs) {
+        builder.store(record->name, morph.name);
+        auto shapes = builder.allocate(record++->shapes, morph.shapes.size()).begin();
+        for (const MorphShape& shape : morph.shapes)
+            pack_shape(builder, shape, vertices_of, *shapes++);
+    }
+}
+
+}  // namespace
+
+void pack_mesh(Builder& builder, const Mesh& mesh, runtime::Mesh& packed) {
+    const Rows<Influence> weights = palette_weights(mesh);
+    const Layout layout = lay_out(mesh, weights);
+    builder.store(packed.name, mesh.name);
+    pack_vertices(builder, mesh, layout, packed);
+    pack_triangles(builder, mesh, layout, packed);
+    pack_palette(builder, mesh, weights, packed);
+    pack_influences(builder, layout, weights, packed);
+    pack_blocks(builder, layout, weights, packed);
+    pack_morphs(builder, mesh, layout, packed);
+    if (!mesh.skin) return;
+
+    builder.store(packed.skin_name, mesh.skin->name);
+    packed.method = static_cast<runtime::SkinningMethod>(mesh.skin->method);
+    if (mesh.skin->method != SkinningMethod::blended) return;
+    auto share = builder.allocate(packed.dual_quaternion_share, layout.point_of.size()).begin();
+    for (const Index point : layout.point_of)
+        *share++ = static_cast<float>(mesh.skin->dual_quaternion_share[point]);
+}
+
+}  // namespace sinew::pack

@@ -1,0 +1,105 @@
+#include "runtime/joint_math.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/rotations.hpp"
+
+namespace sinew::runtime {
+namespace {
+
+using Axes = std::array<Float4, 3>;
+
+Float4 operator+(const Float4& a, const Float4& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+}
+
+Float4 operator*(const Float4& v, float factor) {
+    return {v.x * factor, v.y * factor, v.z * factor, v.w * factor};
+}
+
+float dot(const Float4& a, const Float4& b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+Float4 cross(const Float4& a, const Float4& b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x, 0};
+}
+
+Axes cofactors(const Axes& axes) {
+    return {cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])};
+}
+
+bool is_mirrored(const Axes& axes) {
+    return dot(cross(axes[0], axes[1]), axes[2]) < 0;
+}
+
+/// With lengths that total `total`, or zero.
+Axes resized(const Axes& axes, float total) {
+    float size = 0;
+    for (const Float4& axis : axes) size += std::sqrt(dot(axis, axis));
+    const float factor = size > 1e-18F ? total / size : 0;
+    return {axes[0] * factor, axes[1] * factor, axes[2] * factor};
+}
+
+Axes axes_of(const Matrix& matrix) {
+    return resized({matrix.columns[0], matrix.columns[1], matrix.columns[2]}, 3);
+}
+
+/// Polar decomposition by Newton's method: a matrix and its cofactors have the same rotation, and
+/// their mean is nearer to it.
+Axes nearest_rotation(Axes axes) {
+    if (is_mirrored(axes)) axes[0] = axes[0] * -1;
+    for (int step = 0; step < 12; ++step) {
+        const Axes other = resized(cofactors(axes), 3);
+        float change = 0;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const Float4 gap = other[axis] + axes[axis] * -1;
+            change += dot(gap, gap);
+            axes[axis] = axes[axis] + other[axis];
+        }
+        axes = resized(axes, 3);
+        if (change < 1e-7F) break;
+    }
+    return axes;
+}
+
+/// Each branch finds the quaternion times its largest part, which cannot vanish.
+Float4 quaternion_of(const Axes& rotation) {
+    const auto& [x, y, z] = rotation;
+    const std::array<float, 4> squares{1 + x.x - y.y - z.z, 1 - x.x + y.y - z.z,
+                                       1 - x.x - y.y + z.z, 1 + x.x + y.y + z.z};
+    const float most = std::ranges::max(squares);
+    if (squares[3] == most) return normalised({y.z - z.y, z.x - x.z, x.y - y.x, most});
+    if (squares[0] == most) return normalised({most, x.y + y.x, z.x + x.z, y.z - z.y});
+    if (squares[1] == most) return normalised({x.y + y.x, most, y.z + z.y, z.x - x.z});
+    return normalised({z.x + x.z, y.z + z.y, most, x.y - y.x});
+}
+
+}  // namespace
+
+Matrix product(const Matrix& a, const Matrix& b) {
+    const auto turned = [&](const Float4& v) {
+        return a.columns[0] * v.x + a.columns[1] * v.y + a.columns[2] * v.z;
+    };
+    const auto& [x, y, z, origin] = b.columns;
+    return {{turned(x), turned(y), turned(z), turned(origin) + a.columns[3]}};
+}
+
+Matrix normal_matrix(const Matrix& matrix) {
+    const Axes axes = axes_of(matrix);
+    const auto [x, y, z] = resized(cofactors(axes), is_mirrored(axes) ? -1 : 1);
+    return {{x, y, z, {0, 0, 0, 1}}};
+}
+
+void split_matrix(const Matrix& matrix, DualQuaternion& motion, Matrix& stretch) {
+    const Float4 turn = quaternion_of(nearest_rotation(axes_of(matrix)));
+    const Float4& shift = matrix.columns[3];
+    motion = {turn, product({shift.x, shift.y, shift.z, 0}, turn) * 0.5F};
+    // Turning back by the quaternion itself makes the split exact, whichever rotation was found.
+    stretch = identity_matrix;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        stretch.columns[axis] = product(product(conjugate(turn), matrix.columns[axis]), turn);
+}
+
+}  // namespace sinew::runtime
