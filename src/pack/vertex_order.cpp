@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 #include <numeric>
+#include <tuple>
 
 #include "sinew/runtime/mesh.hpp"
 

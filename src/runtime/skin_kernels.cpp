@@ -49,8 +49,10 @@ HWY_INLINE AffineLanes blend_linear(const Group& group, const Matrix* matrices) 
 }
 
 struct QuaternionLanes {
-    Lanes3 v{all(0.0F), all(0.0F), all(0.0F)};
-    FloatLanes w = all(0.0F);
+    Lanes3 v;
+    FloatLanes w;
+
+    HWY_INLINE static QuaternionLanes zero() { return {all(Float4{}), all(0.0F)}; }
 
     HWY_INLINE void add(const Float4& q, FloatLanes weight) {
         v = add_scaled(all(q), weight, v);
@@ -59,7 +61,7 @@ struct QuaternionLanes {
 };
 
 HWY_INLINE QuaternionLanes strongest_rotation(const Group& group, const DualQuaternion* motions) {
-    QuaternionLanes strongest;
+    QuaternionLanes strongest = QuaternionLanes::zero();
     FloatLanes most = all(0.0F);
     for (std::size_t at = 0; at < group.count; ++at) {
         const Float4& real = motions[group.joints[at]].real;
@@ -76,8 +78,8 @@ HWY_INLINE QuaternionLanes strongest_rotation(const Group& group, const DualQuat
 HWY_INLINE AffineLanes blend_dual(const Group& group, const PosedPalette& palette) {
     // q and -q are one rotation. Take each on the side of the strongest joint's.
     const QuaternionLanes side = strongest_rotation(group, palette.motions);
-    QuaternionLanes real;
-    QuaternionLanes dual;
+    QuaternionLanes real = QuaternionLanes::zero();
+    QuaternionLanes dual = QuaternionLanes::zero();
     for (std::size_t at = 0; at < group.count; ++at) {
         const DualQuaternion& motion = palette.motions[group.joints[at]];
         const FloatLanes agreement =

@@ -96,7 +96,7 @@ Arrangement arrange(const Character& character, Report& report) {
         Placement placement{instance};
         if (mesh.skin) {
             std::optional<Binding>& binding = arrangement.bindings[instance.mesh];
-            if (!binding) binding = bind(mesh, instance.node, world, scaling, report);
+            if (!binding) binding = bind_for_gltf(mesh, instance.node, world, scaling, report);
             placement.joints = joints_for(*mesh.skin, *binding, instance.node, arrangement.nodes);
         }
         arrangement.placements.push_back(std::move(placement));
