@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include <glm/gtc/type_ptr.hpp>
 
 #include "sinew/pack/packing.hpp"
