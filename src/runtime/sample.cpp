@@ -5,15 +5,11 @@
 #define HWY_TARGET_INCLUDE "runtime/sample.cpp"
 #include <hwy/foreach_target.h>
 
-#include "runtime/lanes-inl.hpp"
+#include "runtime/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sinew::runtime::HWY_NAMESPACE {
 namespace {
-
-struct Lanes3 {
-    FloatLanes x, y, z;
-};
 
 /// A track in each lane.
 struct Tracks {
@@ -54,10 +50,6 @@ HWY_INLINE Lanes3 read_keys(const Tracks& tracks, const Lanes4& bytes, WordLanes
     return {hn::MulAdd(bits.take(tracks.width<0>()), tracks.step.x, tracks.low.x),
             hn::MulAdd(bits.take(tracks.width<1>()), tracks.step.y, tracks.low.y),
             hn::MulAdd(bits.take(tracks.width<2>()), tracks.step.z, tracks.low.z)};
-}
-
-HWY_INLINE FloatLanes dot(const Lanes3& a, const Lanes3& b) {
-    return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z));
 }
 
 /// As `sample_track` does it, but with one division. A key `p` is the quaternion

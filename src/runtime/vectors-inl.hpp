@@ -74,7 +74,9 @@ HWY_INLINE Lanes3 unit_or(const Lanes3& v, const Lanes3& fallback) {
     const FloatLanes guess = hn::ApproximateReciprocalSqrt(square);
     // One step of Newton's method doubles the guess's digits.
     const FloatLanes factor = guess * hn::NegMulAdd(square * guess, guess * all(0.5F), all(1.5F));
-    return choose(square > all(1e-36F), scaled(v, factor), fallback);
+    const auto has_length = square > all(1e-36F);
+    if (HWY_LIKELY(hn::AllTrue(Floats(), has_length))) return scaled(v, factor);
+    return choose(has_length, scaled(v, factor), fallback);
 }
 
 /// Three vectors of `x y z x y z ...` have each part exactly once in every lane, because 3 shares
@@ -85,7 +87,7 @@ public:
         const Floats d;
         const auto* floats = reinterpret_cast<const float*>(items);
         Lanes3 v;
-        if constexpr (lane_count <= 4) {
+        if constexpr (lane_count <= 8) {
             hn::LoadInterleaved3(d, floats, v.x, v.y, v.z);
             return v;
         }
@@ -97,7 +99,7 @@ public:
     HWY_INLINE static void store(const Lanes3& v, Float3* items) {
         const Floats d;
         auto* floats = reinterpret_cast<float*>(items);
-        if constexpr (lane_count <= 4) return hn::StoreInterleaved3(v.x, v.y, v.z, d, floats);
+        if constexpr (lane_count <= 8) return hn::StoreInterleaved3(v.x, v.y, v.z, d, floats);
         const Lanes3 spread{permute(v.x, vertex_at[0]), permute(v.y, vertex_at[1]),
                             permute(v.z, vertex_at[2])};
         hn::StoreU(merge<0>(spread), d, floats);
