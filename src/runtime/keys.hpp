@@ -40,11 +40,17 @@ public:
         const std::uint64_t before = keys.moments & passed_;
         const std::uint64_t after = (keys.moments ^ before) | segment_end_;
         const auto skipped = static_cast<std::uint32_t>(std::popcount(before) - 1);
-        return {keys.first_bit + skipped * key_width, moments_[std::bit_width(before | 1U) - 1],
+        return {keys.first_bit + skipped * key_width, moments_[highest_bit(before | 1U)],
                 moments_[std::countr_zero(after)]};
     }
 
 private:
+    /// From a double's exponent, since the instruction behind `std::bit_width` is slow on AMD.
+    static std::size_t highest_bit(std::uint64_t bits) {
+        const auto number = static_cast<double>(static_cast<std::int64_t>(bits));
+        return (std::bit_cast<std::uint64_t>(number) >> 52U) - 1023;
+    }
+
     static std::size_t interval_at(const float* moments, std::size_t intervals, float seconds) {
         // Most clips have a moment at each frame, which makes this guess right.
         const auto last = static_cast<float>(intervals - 1);

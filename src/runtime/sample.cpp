@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include "runtime/keys.hpp"
 #include "sinew/runtime/animation.hpp"
 
@@ -52,7 +54,7 @@ HWY_INLINE Lanes3 read_keys(const Tracks& tracks, const Lanes4& bytes, WordLanes
             hn::MulAdd(bits.take(tracks.width<2>()), tracks.step.z, tracks.low.z)};
 }
 
-/// As `sample_track` does it, but with one division. A key `p` is the quaternion
+/// As `sample_track` does it, but with no division. A key `p` is the quaternion
 /// `(p, (1 - p.p) / 2)`, whose length is `(1 + p.p) / 2`, so each is scaled by the other's length.
 HWY_INLINE Lanes4 turn_between(const Lanes3& from, const Lanes3& to, FloatLanes share) {
     const Floats d;
@@ -67,7 +69,7 @@ HWY_INLINE Lanes4 turn_between(const Lanes3& from, const Lanes3& to, FloatLanes 
                       hn::MulAdd(from.y, of_from, to.y * of_to),
                       hn::MulAdd(from.z, of_from, to.z * of_to)};
     const FloatLanes w = hn::MulAdd(from_w, of_from, to_w * of_to);
-    const FloatLanes scale = one / hn::Sqrt(hn::MulAdd(w, w, dot(axis, axis)));
+    const FloatLanes scale = reciprocal_root(hn::MulAdd(w, w, dot(axis, axis)));
     return {axis.x * scale, axis.y * scale, axis.z * scale, w * scale};
 }
 
@@ -81,42 +83,47 @@ struct FoundKeys {
     HWY_ALIGN float ends[most];
 };
 
-/// `index_of` gives the track in each lane, whose keys are at `found_at` and after.
-template <class Index>
-HWY_INLINE void sample_lanes(const Clip& clip, float seconds, const FoundKeys& found,
-                             std::size_t found_at, const Index& index_of, Float4* targets) {
+/// The two keys of each of a vector of tracks, and how far the time is from one to the other.
+struct KeyLanes {
+    Lanes3 from;
+    Lanes3 to;
+    FloatLanes share;
+};
+
+/// The tracks are `first` and those after it. Their keys are at `found_at` and after.
+HWY_INLINE KeyLanes read_lanes(const Clip& clip, float seconds, const FoundKeys& found,
+                               std::size_t found_at, std::size_t first) {
     const Floats d;
-    const Track* records = clip.tracks.data();
+    const Track* records = clip.tracks.data() + first;
     const std::uint8_t* keys = clip.keys.data();
     const std::uint32_t* first_bits = found.first_bits + found_at;
-    const Tracks tracks{
-        load_records([&](std::size_t lane) { return &records[index_of(lane)].low; }),
-        load_records([&](std::size_t lane) { return &records[index_of(lane)].step; })};
-
+    const Tracks tracks{load_records([&](std::size_t lane) { return &records[lane].low; }),
+                        load_records([&](std::size_t lane) { return &records[lane].step; })};
     const WordLanes first_bit = hn::Load(Words(), first_bits);
-    const Lanes3 from = read_keys(
-        tracks, load_records([&](std::size_t lane) { return keys + first_bits[lane] / 8; }),
-        first_bit);
-    const Lanes3 to =
-        read_keys(tracks, load_records([&](std::size_t lane) {
-                      return keys + (first_bits[lane] + records[index_of(lane)].key_width) / 8;
-                  }),
-                  first_bit + tracks.width<3>());
+    const Lanes4 earlier =
+        load_records([&](std::size_t lane) { return keys + first_bits[lane] / 8; });
+    const Lanes4 later = load_records(
+        [&](std::size_t lane) { return keys + (first_bits[lane] + records[lane].key_width) / 8; });
     const FloatLanes start = hn::Load(d, found.starts + found_at);
-    const FloatLanes share =
-        (hn::Set(d, seconds) - start) / (hn::Load(d, found.ends + found_at) - start);
+    return {read_keys(tracks, earlier, first_bit),
+            read_keys(tracks, later, first_bit + tracks.width<3>()),
+            (all(seconds) - start) / (hn::Load(d, found.ends + found_at) - start)};
+}
 
+HWY_INLINE void interpolate_lanes(const Clip& clip, const KeyLanes& keys, std::size_t first,
+                                  Float4* targets) {
+    const auto& [from, to, share] = keys;
+    const Track* records = clip.tracks.data() + first;
     Lanes4 values = turn_between(from, to, share);
-    if (index_of(lane_count - 1) >= clip.rotation_tracks) {
-        const std::size_t first = std::min<std::size_t>(index_of(0), clip.rotation_tracks);
-        const auto turns = hn::FirstN(d, clip.rotation_tracks - first);
+    if (first + lane_count > clip.rotation_tracks) {
+        const auto turns = hn::FirstN(
+            Floats(), clip.rotation_tracks - std::min<std::size_t>(first, clip.rotation_tracks));
         values = {hn::IfThenElse(turns, values.x, hn::MulAdd(to.x - from.x, share, from.x)),
                   hn::IfThenElse(turns, values.y, hn::MulAdd(to.y - from.y, share, from.y)),
                   hn::IfThenElse(turns, values.z, hn::MulAdd(to.z - from.z, share, from.z)),
                   hn::IfThenElseZero(turns, values.w)};
     }
-    store_records(values,
-                  [&](std::size_t lane) { return targets + records[index_of(lane)].target; });
+    store_records(values, [&](std::size_t lane) { return targets + records[lane].target; });
 }
 
 }  // namespace
@@ -144,12 +151,12 @@ void sample_node_tracks(const Clip& clip, const Cursor& place, Float4* targets) 
                 for (std::size_t lane = 0; lane < lane_count; ++lane)
                     find(at + lane, track_at(at) + lane);
             }
-            for (std::size_t at = 0; at < count; at += lane_count) {
-                const auto index_of = [start = track_at(at)](std::size_t lane) {
-                    return start + lane;
-                };
-                sample_lanes(clip, cursor.seconds(), found, at, index_of, targets);
-            }
+            // Short loops let the processor work on several vectors at once.
+            KeyLanes keys[FoundKeys::most / lane_count];
+            for (std::size_t at = 0; at < count; at += lane_count)
+                keys[at / lane_count] = read_lanes(clip, cursor.seconds(), found, at, track_at(at));
+            for (std::size_t at = 0; at < count; at += lane_count)
+                interpolate_lanes(clip, keys[at / lane_count], track_at(at), targets);
         }
         return;
     }
@@ -169,7 +176,9 @@ bool stored_pose(const Asset& asset, Pose pose) {
     if (pose.locals.size() < asset.stored_locals.size() ||
         pose.morph_weights.size() < asset.stored_morph_weights.size())
         return false;
-    std::ranges::copy(asset.stored_locals, pose.locals.begin());
+    // This uses the processor's widest stores, which a plain loop does not.
+    if (!asset.stored_locals.empty())
+        std::memcpy(pose.locals.data(), asset.stored_locals.data(), asset.stored_locals.size_bytes());
     std::ranges::copy(asset.stored_morph_weights, pose.morph_weights.begin());
     return true;
 }

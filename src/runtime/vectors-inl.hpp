@@ -68,12 +68,20 @@ HWY_INLINE FloatLanes determinant(const AxisLanes& axes) {
     return dot(cross(axes.x, axes.y), axes.z);
 }
 
+HWY_INLINE FloatLanes reciprocal_root(FloatLanes square) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
+    // The guess has 11 bits or more, and one step of Newton's method doubles them.
+    const FloatLanes guess = hn::ApproximateReciprocalSqrt(square);
+    return guess * hn::NegMulAdd(square * guess, guess * all(0.5F), all(1.5F));
+#else
+    return all(1.0F) / hn::Sqrt(square);
+#endif
+}
+
 /// `v` at unit length, or `fallback` where it has no direction.
 HWY_INLINE Lanes3 unit_or(const Lanes3& v, const Lanes3& fallback) {
     const FloatLanes square = dot(v, v);
-    const FloatLanes guess = hn::ApproximateReciprocalSqrt(square);
-    // One step of Newton's method doubles the guess's digits.
-    const FloatLanes factor = guess * hn::NegMulAdd(square * guess, guess * all(0.5F), all(1.5F));
+    const FloatLanes factor = reciprocal_root(square);
     const auto has_length = square > all(1e-36F);
     if (HWY_LIKELY(hn::AllTrue(Floats(), has_length))) return scaled(v, factor);
     return choose(has_length, scaled(v, factor), fallback);
