@@ -16,7 +16,7 @@ using namespace sinew::runtime;
 
 namespace {
 
-// Linear skinning with four influences, as `sinew convert --max-influences 4` leaves them.
+// Linear skinning with four influences.
 const char* const vertex_shader = R"(
 layout(location = 0) in vec3 position;
 layout(location = 1) in uvec4 joints;
@@ -115,6 +115,8 @@ int main(int argc, char** argv) {
     float worst = 0;
     for (const Instance& instance : asset->instances) {
         const Mesh& mesh = asset->meshes[instance.mesh];
+        if (mesh.influences.size() > mesh.positions.size())
+            return std::puts("convert the file with --max-influences 4"), 1;
         std::vector<Matrix> palette(mesh.joints.size());
         skinning_matrices(mesh, player.model(), instance.node, palette);
         use_shader(palette.size());

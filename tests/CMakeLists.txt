@@ -34,7 +34,7 @@ endforeach()
 
 set(packed_hero ${CMAKE_CURRENT_BINARY_DIR}/hero.sinew)
 add_custom_command(OUTPUT ${packed_hero}
-  COMMAND sinew_cli convert ${PROJECT_SOURCE_DIR}/samples/hero.fbx -o ${packed_hero}
+  COMMAND sinew_cli convert ${PROJECT_SOURCE_DIR}/samples/hero.fbx --max-influences 4 -o ${packed_hero}
   DEPENDS sinew_cli ${PROJECT_SOURCE_DIR}/samples/hero.fbx VERBATIM)
 add_custom_target(sinew_packed_hero DEPENDS ${packed_hero})
 add_dependencies(sinew_tests sinew_packed_hero play_on_cpu)
@@ -42,7 +42,7 @@ add_dependencies(sinew_tests sinew_packed_hero play_on_cpu)
 add_test(NAME Examples.PlayAndSkinOnTheCpu COMMAND play_on_cpu ${packed_hero} walk wave)
 # Where Blender has the highest point, one second into the wave.
 set_tests_properties(Examples.PlayAndSkinOnTheCpu PROPERTIES
-  PASS_REGULAR_EXPRESSION "XXX")
+  PASS_REGULAR_EXPRESSION "-0.112 1.489 -0.064")
 if(TARGET skin_on_gpu)
   add_dependencies(sinew_tests skin_on_gpu)
   add_test(NAME Examples.SkinInAVertexShader COMMAND skin_on_gpu ${packed_hero} walk)

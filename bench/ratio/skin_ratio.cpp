@@ -20,10 +20,10 @@
 namespace sinew::bench {
 namespace {
 
-constexpr std::array characters{"fbx/files/arnaud.fbx",
-                                "fbx/files/blender_293_barbarian_7400_binary.fbx",
-                                "fbx/files/maya_kenney_character_7700_binary.fbx",
-                                "gltf/files/derived/Quaternius_Character_8influences.glb"};
+constexpr std::array characters{
+    "fbx/files/arnaud.fbx", "fbx/files/blender_293_barbarian_7400_binary.fbx",
+    "fbx/files/maya_kenney_character_7700_binary.fbx",
+    "gltf/files/derived/Quaternius_Character_8influences.glb", "gltf/files/khronos/CesiumMan.glb"};
 
 constexpr int frames = 100;
 

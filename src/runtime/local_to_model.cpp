@@ -61,8 +61,9 @@ public:
         const auto column = [&](const auto& rows) {
             return Float4{rows[0][at], rows[1][at], rows[2][at], 0};
         };
-        model = latest_ = product(
-            latest_, {{column(axes.cells[0]), column(axes.cells[1]), column(axes.cells[2]), shift}});
+        model = latest_ =
+            product(latest_,
+                    {{column(axes.cells[0]), column(axes.cells[1]), column(axes.cells[2]), shift}});
     }
 
 private:
@@ -75,7 +76,8 @@ private:
 class Chain {
 public:
     HWY_INLINE void start_at(const Matrix& parent) {
-        for (std::size_t at = 0; at < 4; ++at) latest_[at] = hn::LoadU(Tag(), &parent.columns[at].x);
+        for (std::size_t at = 0; at < 4; ++at)
+            latest_[at] = hn::LoadU(Tag(), &parent.columns[at].x);
     }
 
     HWY_INLINE void extend(const LocalAxes& axes, std::size_t at, const Float4& shift,
@@ -116,8 +118,9 @@ void compose(std::span<const std::uint32_t> parents, const Transform* locals, Ma
         for (; at + lane_count <= count; at += lane_count)
             find_axes([&](std::size_t lane) -> auto& { return own[at + lane]; }, axes, at);
         if (at < count) {
-            find_axes([&](std::size_t lane) -> auto& { return own[std::min(at + lane, count - 1)]; },
-                      axes, at);
+            find_axes(
+                [&](std::size_t lane) -> auto& { return own[std::min(at + lane, count - 1)]; },
+                axes, at);
         }
         for (at = 0; at < count; ++at) {
             const std::uint32_t parent = parents[first + at];

@@ -178,7 +178,8 @@ bool stored_pose(const Asset& asset, Pose pose) {
         return false;
     // This uses the processor's widest stores, which a plain loop does not.
     if (!asset.stored_locals.empty())
-        std::memcpy(pose.locals.data(), asset.stored_locals.data(), asset.stored_locals.size_bytes());
+        std::memcpy(pose.locals.data(), asset.stored_locals.data(),
+                    asset.stored_locals.size_bytes());
     std::ranges::copy(asset.stored_morph_weights, pose.morph_weights.begin());
     return true;
 }

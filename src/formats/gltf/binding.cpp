@@ -62,7 +62,7 @@ Mat4 limit_for_dual_quaternions(const Mat4& bake, std::span<const Mat4> skinning
 }  // namespace
 
 Binding bind_for_gltf(const Mesh& mesh, Index node, std::span<const Mat4> world, bool scales_vary,
-             Report& report) {
+                      Report& report) {
     const Skin& skin = *mesh.skin;
     Binding binding{settle_weights(skin, report)};
 

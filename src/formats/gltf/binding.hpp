@@ -21,7 +21,7 @@ struct Binding {
 /// `mesh` has a skin, and stands on `node`. `world` is the stored pose. `scales_vary` tells
 /// whether any clip changes a node's scale.
 Binding bind_for_gltf(const Mesh& mesh, Index node, std::span<const Mat4> world, bool scales_vary,
-             Report& report);
+                      Report& report);
 
 bool scales_vary(const Character& character);
 
