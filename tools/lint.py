@@ -22,7 +22,9 @@ SETTINGS = [ROOT / ".clang-tidy", ROOT / "CMakeLists.txt"]
 
 
 def llvm_tool(name: str) -> str:
-    return shutil.which(f"{name}-16") or name
+    # From 22 on, clang-tidy passes over system headers, which makes it several times faster.
+    version = {"clang-format": 16, "clang-tidy": 22}[name]
+    return shutil.which(f"{name}-{version}") or name
 
 
 def project_files(*patterns: str) -> list[Path]:
