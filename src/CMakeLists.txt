@@ -11,10 +11,11 @@ sinew_layer(io USES model
   LIBRARIES FastFloat::fast_float PkgConfig::libdeflate PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF
             nlohmann_json::nlohmann_json)
 sinew_layer(pose USES model)
-sinew_layer(geometry USES model LIBRARIES meshoptimizer::meshoptimizer)
+sinew_layer(geometry USES model LIBRARIES meshoptimizer::meshoptimizer embree)
 sinew_layer(edit USES model pose geometry)
 sinew_layer(check USES model pose geometry edit weights LIBRARIES TBB::tbb)
-sinew_layer(weights USES model pose geometry edit LIBRARIES nanoflann::nanoflann)
+sinew_layer(weights USES model pose geometry edit
+  LIBRARIES nanoflann::nanoflann Eigen3::Eigen TBB::tbb)
 sinew_layer(pack USES model pose geometry edit weights runtime
   LIBRARIES meshoptimizer::meshoptimizer TBB::tbb)
 sinew_layer(render USES model LIBRARIES TBB::tbb)
@@ -35,9 +36,11 @@ sinew_layer(formats/jskin USES ${for_a_format})
 sinew_layer(formats/obj USES ${for_a_format})
 sinew_layer(formats/sinew USES ${for_a_format})
 sinew_layer(formats/weight_maps USES ${for_a_format})
+sinew_layer(formats/weight_table USES ${for_a_format})
 
 sinew_layer(formats
   USES ${below_formats} formats/blend formats/book formats/fbx formats/gltf formats/maya
-       formats/obj formats/sinew formats/deformer_weights formats/jskin formats/weight_maps)
+       formats/obj formats/sinew formats/deformer_weights formats/jskin formats/weight_maps
+       formats/weight_table)
 sinew_layer(pipeline USES ${below_formats} check formats render
   LIBRARIES nlohmann_json::nlohmann_json TBB::tbb)

@@ -1,3 +1,4 @@
+#include <cstdio>
 #include <sstream>
 
 #include "command.hpp"
@@ -6,6 +7,18 @@ namespace sinew::cli {
 
 std::filesystem::path to_path(const std::string& argument) {
     return std::u8string(argument.begin(), argument.end());
+}
+
+std::vector<std::filesystem::path> to_paths(const std::vector<std::string>& arguments) {
+    std::vector<std::filesystem::path> paths;
+    paths.reserve(arguments.size());
+    for (const std::string& argument : arguments) paths.push_back(to_path(argument));
+    return paths;
+}
+
+LimitMethod to_limit_method(std::string_view flag, std::string_view word) {
+    return choose<LimitMethod>(flag, word,
+                               {{"fit", LimitMethod::fit}, {"largest", LimitMethod::largest}});
 }
 
 double to_metres(const std::string& length) {
@@ -20,7 +33,7 @@ double to_metres(const std::string& length) {
         if (unit == "m") return amount;
         if (unit == "in") return amount * 0.0254;
     }
-    throw Error(ErrorCode::usage, "the tolerance cannot be " + length,
+    throw Error(ErrorCode::usage, length + " is not a length",
                 "Give a length such as 0.5mm, 2cm, 1m or 1in.");
 }
 
@@ -38,16 +51,9 @@ void InputArguments::add_to(Command& command, const char* inputs_help) {
           &blender_timeout}});
 }
 
-std::vector<std::filesystem::path> InputArguments::paths() const {
-    std::vector<std::filesystem::path> result;
-    result.reserve(inputs.size());
-    for (const std::string& input : inputs) result.push_back(to_path(input));
-    return result;
-}
-
 ReadOptions InputArguments::read_options() const {
     ReadOptions options;
-    for (const std::string& folder : search_paths) options.search_paths.push_back(to_path(folder));
+    options.search_paths = to_paths(search_paths);
     if (max_expansion) options.limits.expansion_bytes = std::uint64_t{*max_expansion} << 20U;
     options.blender = to_path(blender);
     options.blender_seconds = blender_timeout.value_or(options.blender_seconds);
@@ -59,6 +65,13 @@ ReadOptions InputArguments::read_options() const {
 
 Character InputArguments::load(Report& report) const {
     return sinew::load(paths(), report, read_options());
+}
+
+void print_written(std::span<const std::filesystem::path> files) {
+    for (const std::filesystem::path& file : files) {
+        const std::u8string name = file.u8string();
+        std::printf("wrote %s\n", printable(std::string(name.begin(), name.end())).c_str());
+    }
 }
 
 void add_moment_options(Command& command, Moment& moment) {

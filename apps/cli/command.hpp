@@ -26,11 +26,11 @@ struct Option {
 };
 
 struct Command {
-    std::string name;
+    std::string name;  ///< Two words put it in the group that the first names.
     std::string summary;
     std::string details;  ///< Shown after the options: what to know, and examples.
     std::vector<Option> options;
-    /// Owns the variables that the options fill.
+    /// Owns the variables that the options fill. A group has none.
     std::function<ExitStatus(Report&)> run;
 };
 
@@ -40,9 +40,25 @@ std::variant<const Command*, ExitStatus> parse(const std::vector<Command>& comma
 
 /// Arguments are UTF-8.
 std::filesystem::path to_path(const std::string& argument);
+std::vector<std::filesystem::path> to_paths(const std::vector<std::string>& arguments);
 
 /// A length such as `0.5mm`, `2cm`, `1m` or `1in`; a bare number is in millimetres.
 double to_metres(const std::string& length);
+
+/// The value that `word` names. Throws `Error`, listing the choices, if it names none.
+template <class Value>
+Value choose(std::string_view flag, std::string_view word,
+             std::initializer_list<std::pair<std::string_view, Value>> choices) {
+    std::string known;
+    for (const auto& [name, value] : choices) {
+        if (name == word) return value;
+        known.append(known.empty() ? "" : ", ").append(name);
+    }
+    throw Error(ErrorCode::usage, std::string(flag).append(" cannot be ").append(word),
+                "Use one of " + known + ".");
+}
+
+LimitMethod to_limit_method(std::string_view flag, std::string_view word);
 
 /// The arguments that every command has.
 struct InputArguments {
@@ -55,10 +71,23 @@ struct InputArguments {
     void add_to(
         Command& command,
         const char* inputs_help = "The character, then any files that add clips or weights to it");
-    [[nodiscard]] std::vector<std::filesystem::path> paths() const;
+    [[nodiscard]] std::vector<std::filesystem::path> paths() const { return to_paths(inputs); }
     [[nodiscard]] ReadOptions read_options() const;
     [[nodiscard]] Character load(Report& report) const;
 };
+
+/// The arguments that choose among a format's layouts.
+struct LayoutArguments {
+    unsigned book_chapter = WriteOptions().book_chapter;
+    std::string map_size = "1024";
+    std::string map_format = "png";
+    std::string map_channel = "luminance";
+
+    void add_to(Command& command);
+    [[nodiscard]] WriteOptions write_options() const;
+};
+
+void print_written(std::span<const std::filesystem::path> files);
 
 /// Adds `--clip`, `--time` and `--frame`.
 void add_moment_options(Command& command, Moment& moment);
@@ -70,5 +99,6 @@ Command check_command();
 Command fix_command();
 Command pose_command();
 Command render_command();
+std::vector<Command> weights_commands();
 
 }  // namespace sinew::cli

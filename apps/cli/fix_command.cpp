@@ -51,10 +51,7 @@ Command fix_command() {
             return done;
         }
         std::fputs(describe_changes(changes).c_str(), stdout);
-        for (const std::filesystem::path& file : written) {
-            const std::u8string name = file.u8string();
-            std::printf("wrote %s\n", printable(std::string(name.begin(), name.end())).c_str());
-        }
+        print_written(written);
         return done;
     };
     return command;

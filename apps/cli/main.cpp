@@ -1,3 +1,4 @@
+#include <chrono>
 #include <cstdio>
 
 #include "command.hpp"
@@ -16,14 +17,37 @@ void print(const Report& report) {
     }
 }
 
+/// Prints whole lines, which suit a log as well as a terminal, and none for a quick job.
+class ProgressPrinter {
+public:
+    void operator()(std::string_view task, double share) {
+        const Clock::time_point now = Clock::now();
+        if (now - last_ < std::chrono::milliseconds(500)) return;
+        const std::string line =
+            std::string(task) + ": " + std::to_string(static_cast<int>(share * 100)) + "%";
+        if (line == printed_) return;
+        std::fprintf(stderr, "sinew: %s\n", printable(line).c_str());
+        last_ = now;
+        printed_ = line;
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    Clock::time_point last_ = Clock::now();
+    std::string printed_;
+};
+
 ExitStatus run(int argc, const char* const* argv) {
-    const std::vector<Command> commands{info_command(),   convert_command(), pose_command(),
-                                        render_command(), diff_command(),    check_command(),
-                                        fix_command()};
+    std::vector<Command> commands{info_command(),   convert_command(), pose_command(),
+                                  render_command(), diff_command(),    check_command(),
+                                  fix_command()};
+    for (Command& command : weights_commands()) commands.push_back(std::move(command));
     const auto chosen = parse(commands, argc, argv);
     if (const auto* status = std::get_if<ExitStatus>(&chosen)) return *status;
 
     Report report;
+    report.watch(ProgressPrinter());
     const ExitStatus status = std::get<const Command*>(chosen)->run(report);
     const bool is_printed = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
     print(report);

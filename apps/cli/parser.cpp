@@ -1,3 +1,5 @@
+#include <map>
+
 #include <CLI/CLI.hpp>
 
 #include "command.hpp"
@@ -28,8 +30,14 @@ std::variant<const Command*, ExitStatus> parse(const std::vector<Command>& comma
         "Run `sinew COMMAND --help` for a command's options and examples.\n"
         "Exit status: 0 done, 1 a fault or a difference was found, 2 wrong usage,\n3 a file could "
         "not be read or written.");
+    std::map<std::string, CLI::App*> by_name;
     for (const Command& command : commands) {
-        CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
+        const std::size_t space = command.name.find(' ');
+        CLI::App* group =
+            space == std::string::npos ? &app : by_name.at(command.name.substr(0, space));
+        CLI::App* subcommand =
+            group->add_subcommand(command.name.substr(space + 1), command.summary);
+        by_name[command.name] = subcommand;
         subcommand->footer(command.details);
         for (const Option& option : command.options) {
             std::visit([&](auto* target) { add_option(*subcommand, option, target); },
@@ -43,7 +51,7 @@ std::variant<const Command*, ExitStatus> parse(const std::vector<Command>& comma
         return app.exit(error) == 0 ? done : wrong_usage;
     }
     for (const Command& command : commands) {
-        if (app.got_subcommand(command.name)) return &command;
+        if (command.run && by_name[command.name]->parsed()) return &command;
     }
     std::cerr << app.help();
     return wrong_usage;

@@ -1,14 +1,12 @@
 #include "check/patient.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include <fmt/core.h>
 
 #include "check/probes.hpp"
 #include "model/math.hpp"
 #include "weights/names.hpp"
-#include "weights/point_cloud.hpp"
 
 namespace sinew::rules {
 namespace {
@@ -20,56 +18,6 @@ constexpr Mat4 identity{1.0};
 
 std::size_t stride_for(std::size_t count, std::size_t most) {
     return std::max<std::size_t>(1, (count + most - 1) / most);
-}
-
-std::vector<Side> sorted_sides(const Mesh& mesh, std::span<const Index> site_of) {
-    std::vector<Side> sides;
-    for (Index face = 0; face < mesh.faces.size(); ++face) {
-        const std::size_t before = sides.size();
-        Index from = mesh.faces[face].back();
-        for (const Index to : mesh.faces[face]) {
-            const bool ascends = site_of[from] < site_of[to];
-            const Index low = ascends ? from : to;
-            const Index high = ascends ? to : from;
-            if (site_of[low] != site_of[high]) {
-                sides.push_back({site_of[low], site_of[high], face, low, high, ascends});
-            }
-            from = to;
-        }
-        // A face that has collapsed to a line joins nothing.
-        if (sides.size() < before + 3) sides.resize(before);
-    }
-    std::stable_sort(sides.begin(), sides.end(), [](const Side& a, const Side& b) {
-        return std::tie(a.low_site, a.high_site) < std::tie(b.low_site, b.high_site);
-    });
-    return sides;
-}
-
-Topology find_topology(const Mesh& mesh) {
-    Topology topology;
-    if (mesh.points.empty()) return topology;
-    topology.site_of.resize(mesh.points.size());
-    const PointCloud cloud(mesh.points);
-    for (const std::vector<Index>& points : cloud.sites()) {
-        const auto site = static_cast<Index>(topology.points.size());
-        for (const Index point : points) topology.site_of[point] = site;
-        topology.points.push_back(points);
-    }
-
-    const std::vector<Side> sides = sorted_sides(mesh, topology.site_of);
-    std::vector<std::vector<Index>> neighbours(topology.points.size());
-    for (std::size_t start = 0, end = 0; start < sides.size(); start = end) {
-        const Side& first = sides[start];
-        while (end < sides.size() && sides[end].low_site == first.low_site &&
-               sides[end].high_site == first.high_site) {
-            ++end;
-        }
-        topology.edges.push_back(std::span(sides).subspan(start, end - start));
-        neighbours[first.low_site].push_back(first.high_site);
-        neighbours[first.high_site].push_back(first.low_site);
-    }
-    for (const std::vector<Index>& sites : neighbours) topology.neighbours.push_back(sites);
-    return topology;
 }
 
 std::vector<Vec3> figure_of(const Patient& patient) {
@@ -245,10 +193,6 @@ std::vector<std::string> words_of(std::string_view name) {
 bool has_word(std::span<const std::string> words, std::initializer_list<std::string_view> wanted) {
     return std::find_first_of(words.begin(), words.end(), wanted.begin(), wanted.end()) !=
            words.end();
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace sinew::rules

@@ -4,8 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "model/messages.hpp"
 #include "sinew/check/check.hpp"
 #include "sinew/pose/pose.hpp"
+#include "weights/topology.hpp"
 
 namespace sinew::rules {
 
@@ -14,25 +16,6 @@ struct Probe {
     std::vector<Mat4> world;
     Index clip = no_index;
     double seconds = 0;
-};
-
-/// One face's use of an edge between two sites.
-struct Side {
-    Index low_site = 0;
-    Index high_site = 0;
-    Index face = 0;
-    Index low_point = 0;  ///< The face's point at `low_site`.
-    Index high_point = 0;
-    bool ascends = false;  ///< The face runs from the low site to the high one.
-};
-
-/// How a mesh hangs together once points that coincide are taken as one *site*. It is the same
-/// whether or not a format has split the points along seams.
-struct Topology {
-    std::vector<Index> site_of;  ///< For each point.
-    Rows<Index> points;          ///< For each site.
-    Rows<Index> neighbours;      ///< For each site, those across an edge.
-    Rows<Side> edges;
 };
 
 /// A character under examination, with what several rules need to know of it.
@@ -84,8 +67,5 @@ Index real_parent(const Character& character, Index node);
 /// In lower case, without a namespace: `rig:LeftUpLeg_2` gives `left`, `up`, `leg` and `2`.
 std::vector<std::string> words_of(std::string_view name);
 bool has_word(std::span<const std::string> words, std::initializer_list<std::string_view> wanted);
-
-/// Such as `1 point` or `3 points`.
-std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace sinew::rules

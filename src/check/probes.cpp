@@ -1,22 +1,8 @@
 #include "check/probes.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "model/math.hpp"
 
 namespace sinew {
-
-std::vector<double> frame_times(const Clip& clip, std::size_t most) {
-    const double last_frame = std::ceil(std::max(0.0, clip.duration * clip.rate - 1e-3));
-    const double steps = std::min(last_frame, static_cast<double>(most - 1));
-    std::vector<double> times{0};
-    for (std::size_t step = 1; static_cast<double>(step) <= steps; ++step) {
-        const double frame = std::round(static_cast<double>(step) / steps * last_frame);
-        times.push_back(std::min(frame / clip.rate, clip.duration));
-    }
-    return times;
-}
 
 std::vector<Index> weighted_nodes(const Character& character) {
     std::vector<bool> is_weighted(character.nodes.size(), false);

@@ -2,13 +2,11 @@
 
 #include <vector>
 
+#include "edit/clips.hpp"
 #include "sinew/pose/pose.hpp"
 
 /// The poses in which characters are examined.
 namespace sinew {
-
-/// Times in a clip: its frames and both ends, or `most` of them spread evenly. `most` is 2 or more.
-std::vector<double> frame_times(const Clip& clip, std::size_t most);
 
 /// The nodes that carry weight in some skin, ascending.
 std::vector<Index> weighted_nodes(const Character& character);

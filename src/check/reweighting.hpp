@@ -3,11 +3,10 @@
 #include <map>
 
 #include "check/rules.hpp"
+#include "weights/rows.hpp"
 
 /// What the rules about weights share.
 namespace sinew::rules {
-
-using Row = std::vector<Influence>;
 
 /// New weights for some points of one mesh.
 using NewRows = std::map<Index, Row>;

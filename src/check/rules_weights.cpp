@@ -238,7 +238,13 @@ std::optional<Fault> influences(const Patient& patient, Index mesh) {
     }
     if (rows.empty()) return {};
     Fault fault = reweighting(patient, mesh, std::move(rows),
-                              fmt::format("kept the largest {} on", counted(limit, "weight")));
+                              fmt::format("fitted {} on", counted(limit, "weight")));
+    // The effect is that of keeping the largest, as an engine would. The repair does better.
+    fault.repair->apply = [mesh, limit](Character& character) {
+        Report unheard;
+        return limit_influences(character, limit, unheard, LimitMethod::fit, mesh).error.max_mm /
+               1000;
+    };
     fault.severity = *fault.effect > millimetre ? warning : note;
     fault.message = fmt::format(
         "more than {} on {}, up to {}; dropping the rest loses {:.3g}% of a point's weight at "

@@ -1,6 +1,7 @@
 #include "edit/clips.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include <fmt/core.h>
@@ -105,6 +106,17 @@ bool moves(const Clip& clip) {
     return std::ranges::any_of(clip.node_tracks, moves_node) ||
            std::ranges::any_of(clip.morph_tracks,
                                [](const MorphTrack& track) { return changes(track.weight); });
+}
+
+std::vector<double> frame_times(const Clip& clip, std::size_t most) {
+    const double last_frame = std::ceil(std::max(0.0, clip.duration * clip.rate - 1e-3));
+    const double steps = std::min(last_frame, static_cast<double>(most - 1));
+    std::vector<double> times{0};
+    for (std::size_t step = 1; static_cast<double>(step) <= steps; ++step) {
+        const double frame = std::round(static_cast<double>(step) / steps * last_frame);
+        times.push_back(std::min(frame / clip.rate, clip.duration));
+    }
+    return times;
 }
 
 void add_clips(Character& character, Character source, Report& report) {

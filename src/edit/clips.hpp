@@ -11,6 +11,9 @@ namespace sinew {
 /// Whether the clip lasts any time, and any of its values changes.
 bool moves(const Clip& clip);
 
+/// Times in a clip: its frames and both ends, or `most` of them spread evenly. `most` is 2 or more.
+std::vector<double> frame_times(const Clip& clip, std::size_t most);
+
 /// Moves the clips of `source` to `character`, matching nodes and morphs by name. Throws `Error`
 /// if a match is ambiguous, or if nothing that they move is found.
 void add_clips(Character& character, Character source, Report& report);

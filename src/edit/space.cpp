@@ -15,6 +15,43 @@ void reverse_corners(std::span<Value> values, const Rows<Index>& faces) {
     }
 }
 
+struct PointMove {
+    // Scaled to keep lengths where the matrix is a similarity, since offsets add to unit normals.
+    explicit PointMove(const Mat4& affine)
+        : matrix(affine), linear(affine), for_normals(normal_matrix(linear) * 3.0) {}
+
+    Mat4 matrix;
+    Mat3 linear;
+    Mat3 for_normals;
+};
+
+template <class MoveOf>
+void move_points(Mesh& mesh, const MoveOf& move_of) {
+    const std::span<const Index> point_of = mesh.faces.items();
+    for (Index point = 0; point < mesh.points.size(); ++point)
+        mesh.points[point] = transform_point(move_of(point).matrix, mesh.points[point]);
+    for (std::size_t corner = 0; corner < mesh.normals.size(); ++corner) {
+        const Vec3 normal(mesh.normals[corner]);
+        mesh.normals[corner] = unit_or(move_of(point_of[corner]).for_normals * normal, normal);
+    }
+    for (std::size_t corner = 0; corner < mesh.tangents.size(); ++corner) {
+        const Vec3 tangent(mesh.tangents[corner]);
+        mesh.tangents[corner] = {
+            Vec3f(unit_or(move_of(point_of[corner]).linear * tangent, tangent)),
+            mesh.tangents[corner].w};
+    }
+    for (Morph& morph : mesh.morphs) {
+        for (MorphShape& shape : morph.shapes) {
+            for (std::size_t at = 0; at < shape.offsets.size(); ++at)
+                shape.offsets[at] = move_of(shape.points[at]).linear * shape.offsets[at];
+            for (std::size_t at = 0; at < shape.normal_offsets.size(); ++at) {
+                Vec3f& offset = shape.normal_offsets[at];
+                offset = move_of(shape.points[at]).for_normals * Vec3(offset);
+            }
+        }
+    }
+}
+
 /// Turns a local transform L into `outer * L * inverse(inner)`, part by part. Each part's change
 /// is linear, so it serves for slopes as well as for values.
 class LocalChange {
@@ -64,23 +101,16 @@ void reverse_faces(Mesh& mesh) {
 }
 
 void transform_mesh(Mesh& mesh, const Mat4& matrix) {
-    const Mat3 linear(matrix);
-    // Scaled to keep lengths where the matrix is a similarity, since offsets add to unit normals.
-    const Mat3 for_normals = normal_matrix(linear) * 3.0;
-    const float handedness = is_mirrored(matrix) ? -1 : 1;
+    const PointMove move(matrix);
+    move_points(mesh, [&](Index /*point*/) -> const PointMove& { return move; });
+    if (!is_mirrored(matrix)) return;
+    for (Vec4f& tangent : mesh.tangents) tangent.w = -tangent.w;
+    reverse_faces(mesh);
+}
 
-    for (Vec3& point : mesh.points) point = transform_point(matrix, point);
-    for (Vec3f& normal : mesh.normals) normal = unit_or(for_normals * Vec3(normal), Vec3(normal));
-    for (Vec4f& tangent : mesh.tangents) {
-        tangent = {Vec3f(unit_or(linear * Vec3(tangent), Vec3(tangent))), tangent.w * handedness};
-    }
-    for (Morph& morph : mesh.morphs) {
-        for (MorphShape& shape : morph.shapes) {
-            for (Vec3& offset : shape.offsets) offset = linear * offset;
-            for (Vec3f& offset : shape.normal_offsets) offset = for_normals * Vec3(offset);
-        }
-    }
-    if (handedness < 0) reverse_faces(mesh);
+void transform_points(Mesh& mesh, std::span<const Mat4> matrices) {
+    const std::vector<PointMove> moves(matrices.begin(), matrices.end());
+    move_points(mesh, [&](Index point) -> const PointMove& { return moves[point]; });
 }
 
 void change_space(Character& character, const SpaceChange& world, const SpaceChange& local) {

@@ -8,6 +8,9 @@ namespace sinew {
 /// A mirror also reverses the faces, so that they still look outward. Binds are left alone.
 void transform_mesh(Mesh& mesh, const Mat4& matrix);
 
+/// The same with a matrix for each point. None may be a mirror.
+void transform_points(Mesh& mesh, std::span<const Mat4> matrices);
+
 /// Turns each face over, keeping its first corner first.
 void reverse_faces(Mesh& mesh);
 

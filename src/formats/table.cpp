@@ -14,6 +14,7 @@
 #include "formats/obj/obj.hpp"
 #include "formats/sinew/sinew_file.hpp"
 #include "formats/weight_maps/weight_maps.hpp"
+#include "formats/weight_table/weight_table.hpp"
 #include "io/bytes.hpp"
 #include "io/text.hpp"
 #include "model/messages.hpp"
@@ -40,6 +41,8 @@ constexpr std::array formats{
            weight_maps::write},
     Format{"book", ".mesh", book::recognises, book::read, book::write, true},
     Format{"book", ".skeleton_anim", nullptr, book::read, book::write},
+    Format{"weight table", ".csv", weight_table::recognises, weight_table::read,
+           weight_table::write, false, true},
     Format{"OBJ", ".obj", obj::recognises, obj::read, obj::write},
 };
 

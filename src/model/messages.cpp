@@ -35,6 +35,10 @@ std::string list_names(std::span<const std::string> names, std::size_t most) {
     return text;
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 Error damaged(std::string cause, Place place) {
     return {ErrorCode::damaged, std::move(cause),
             "The file is cut short or damaged: copy or export it again.", std::move(place)};

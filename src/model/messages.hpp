@@ -22,6 +22,9 @@ std::string in_quotes(std::string_view name);
 /// Such as `"a", "b" and 3 more`.
 std::string list_names(std::span<const std::string> names, std::size_t most = 12);
 
+/// Such as `1 point` or `3 points`.
+std::string counted(std::size_t count, std::string_view noun);
+
 /// The error for content that is cut short or contradicts itself.
 Error damaged(std::string cause, Place place = {});
 

@@ -25,9 +25,7 @@ void combine(Character& character, Character more, Report& report) {
 void limit_weight_sets(std::vector<WeightSet>& sets, std::size_t most, Report& report) {
     Character stand_in = stand_in_for(sets);
     limit_influences(stand_in, most, report);
-    for (std::size_t set = 0; set < sets.size(); ++set) {
-        sets[set].weights = std::move(stand_in.meshes[set].skin->weights);
-    }
+    take_weights(sets, std::move(stand_in));
 }
 
 Packing measure_packing(const runtime::Asset& asset) {
@@ -79,7 +77,7 @@ Conversion convert(std::span<const std::filesystem::path> inputs,
     std::optional<Character> uncut;
     if (options.max_influences && options.verify) uncut = character;
     if (options.max_influences) {
-        limit_influences(character, *options.max_influences, report);
+        limit_influences(character, *options.max_influences, report, options.limit_method);
         limit_weight_sets(character.weight_sets, *options.max_influences, report);
     }
     const FileSet files = encode_character(character, output, report, options.write);

@@ -1,3 +1,5 @@
+#include "pipeline/describe_diff.hpp"
+
 #include <fmt/core.h>
 
 #include "model/messages.hpp"
@@ -5,9 +7,7 @@
 #include "sinew/pipeline/jobs.hpp"
 
 namespace sinew {
-namespace {
 
-/// Three figures, with no exponent.
 std::string millimetres(double amount) {
     return fmt::format("{:.{}f} mm", amount,
                        amount >= 100  ? 0
@@ -24,8 +24,6 @@ std::string place_of(const Diff::Worst& worst) {
     return fmt::format("point {} of {}, on joint {}, {}", worst.point, in_quotes(worst.mesh),
                        in_quotes(worst.joint), when);
 }
-
-}  // namespace
 
 std::string describe(const Diff& found) {
     std::string text =

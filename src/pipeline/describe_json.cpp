@@ -79,12 +79,7 @@ std::string describe_json(const Character& character, const Report& report) {
                 {"rate", clip.rate},
                 {"tracks", clip.node_tracks.size() + clip.morph_tracks.size()}};
     });
-    json["report"] = list_of(report.entries(), [](const Report::Entry& entry) -> JsonValue {
-        return {{"severity", entry.severity == Severity::warning ? "warning" : "note"},
-                {"id", entry.id},
-                {"message", entry.message},
-                {"count", entry.count}};
-    });
+    json["report"] = to_json(report);
     return json_text(json);
 }
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sinew/model/basics.hpp"
+#include "sinew/model/report.hpp"
 
 namespace sinew {
 
@@ -12,6 +13,17 @@ using JsonValue = nlohmann::ordered_json;
 
 inline JsonValue to_json(const Vec3& vector) {
     return {vector.x, vector.y, vector.z};
+}
+
+inline JsonValue to_json(const Report& report) {
+    JsonValue entries = JsonValue::array();
+    for (const Report::Entry& entry : report.entries()) {
+        entries.push_back({{"severity", entry.severity == Severity::warning ? "warning" : "note"},
+                           {"id", entry.id},
+                           {"message", entry.message},
+                           {"count", entry.count}});
+    }
+    return entries;
 }
 
 /// A root's parent is -1.

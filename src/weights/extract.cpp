@@ -57,10 +57,7 @@ void keep_apart(std::vector<WeightSet>& sets) {
 std::vector<WeightSet> extract_weight_sets(const Character& character, MeshNaming naming,
                                            Report& report) {
     std::vector<WeightSet> sets = character.weight_sets;
-    if (std::ranges::any_of(sets, [](const WeightSet& set) { return !set.maps.empty(); })) {
-        throw Error(ErrorCode::mismatch, "weight maps have no points until they are on a mesh",
-                    "Name the character first, and the weight maps after it.");
-    }
+    require_points(sets);
     const NodeNames names(character.nodes);
     const std::vector<std::string> mesh_names = unique_mesh_names(character, naming);
     for (std::size_t mesh = 0; mesh < character.meshes.size(); ++mesh) {
@@ -108,6 +105,22 @@ Character stand_in_for(std::span<const WeightSet> sets) {
         mesh.skin = std::move(skin);
     }
     return character;
+}
+
+void take_weights(std::span<WeightSet> sets, Character stand_in) {
+    for (std::size_t at = 0; at < sets.size(); ++at) {
+        Skin& skin = *stand_in.meshes[at].skin;
+        sets[at].joints.clear();
+        for (const Joint& joint : skin.joints)
+            sets[at].joints.push_back(stand_in.nodes[joint.node].name);
+        sets[at].weights = std::move(skin.weights);
+    }
+}
+
+void require_points(std::span<const WeightSet> sets) {
+    if (std::ranges::all_of(sets, [](const WeightSet& set) { return set.maps.empty(); })) return;
+    throw Error(ErrorCode::mismatch, "weight maps have no points until they are on a mesh",
+                "Name the character first, and the weight maps after it.");
 }
 
 void require_more_than_weights(const Character& character) {

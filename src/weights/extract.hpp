@@ -23,6 +23,12 @@ std::vector<JointWeights> weights_by_joint(const WeightSet& set);
 /// joint. It lets what measures or edits skins work on sets too.
 Character stand_in_for(std::span<const WeightSet> sets);
 
+/// Gives `sets` the joints and weights that their stand-in has now.
+void take_weights(std::span<WeightSet> sets, Character stand_in);
+
+/// Throws `Error` if a set has only pictures.
+void require_points(std::span<const WeightSet> sets);
+
 /// Throws `Error` if `character` is only weights, for a job that needs a mesh or a skeleton.
 void require_more_than_weights(const Character& character);
 

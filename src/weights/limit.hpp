@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "sinew/model/character.hpp"
-#include "sinew/model/report.hpp"
+#include "sinew/weights/tools.hpp"
 
 namespace sinew {
 
@@ -21,7 +20,9 @@ struct DroppedWeight {
 /// dropped to `dropped`. Points within the limit are left as they are.
 void keep_largest(std::vector<Influence>& influences, std::size_t most, DroppedWeight& dropped);
 
-/// The same for every point of every skin. `most` is at least 1.
-void limit_influences(Character& character, std::size_t most, Report& report);
+/// Cuts every point of one skinned mesh, or of all, to `most` influences, which is at least 1.
+/// Unlike `limit_weights`, it leaves points within the limit exactly as they are.
+FitResult limit_influences(Character& character, std::size_t most, Report& report,
+                           LimitMethod method = LimitMethod::fit, Index only_mesh = no_index);
 
 }  // namespace sinew

@@ -1,7 +1,6 @@
 #include "weights/match_joints.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <functional>
 #include <map>
 #include <set>
@@ -9,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "model/messages.hpp"
+#include "weights/near_names.hpp"
 
 namespace sinew {
 namespace {
@@ -24,46 +24,15 @@ void prefer(std::vector<Index>& nodes, Test test) {
     if (std::ranges::any_of(nodes, test)) std::erase_if(nodes, std::not_fn(test));
 }
 
-/// A name without its case and punctuation.
-std::string letters_of(std::string_view path) {
-    std::string letters;
-    for (const unsigned char letter : plain_name(path)) {
-        if (letter >= 0x80 || std::isalnum(letter) != 0) {
-            letters += static_cast<char>(std::tolower(letter));
-        }
-    }
-    return letters;
-}
-
-/// The node whose name differs least from `name`, if they share a good part of their two ends.
-const Node* nearest_name(std::string_view name, const std::vector<Node>& nodes) {
-    const std::string wanted = letters_of(name);
-    const Node* best = nullptr;
-    double best_share = 0.6;
-    for (const Node& node : nodes) {
-        const std::string own = letters_of(node.name);
-        const auto head = std::ranges::mismatch(wanted, own).in1 - wanted.begin();
-        const auto tail =
-            std::mismatch(wanted.rbegin(), wanted.rend() - head, own.rbegin(), own.rend() - head)
-                .first -
-            wanted.rbegin();
-        const double share =
-            static_cast<double>(head + tail) /
-            static_cast<double>(std::max({wanted.size(), own.size(), std::size_t{1}}));
-        if (share <= best_share) continue;
-        best = &node;
-        best_share = share;
-    }
-    return best;
-}
-
 Error unknown_joints(const std::vector<std::string>& unknown, const std::vector<Node>& nodes) {
+    std::vector<std::string> known;
+    known.reserve(nodes.size());
+    for (const Node& node : nodes) known.push_back(node.name);
     std::string list;
     for (std::size_t at = 0; at < std::min(unknown.size(), most_listed); ++at) {
         list += (at == 0 ? "" : ", ") + in_quotes(unknown[at]);
-        if (const Node* similar = nearest_name(unknown[at], nodes)) {
-            list += fmt::format(" (it has {})", in_quotes(similar->name));
-        }
+        const std::vector<std::string> similar = near_names(unknown[at], known);
+        if (!similar.empty()) list += fmt::format(" (it has {})", in_quotes(similar[0]));
     }
     if (unknown.size() > most_listed)
         list += fmt::format(" and {} more", unknown.size() - most_listed);

@@ -9,6 +9,7 @@
 #include "sinew/check/diff.hpp"
 #include "sinew/formats/files.hpp"
 #include "sinew/pose/pose.hpp"
+#include "sinew/weights/tools.hpp"
 
 /// Whole jobs, as the commands run them. Each throws `Error`, and then has written nothing.
 namespace sinew {
@@ -30,6 +31,7 @@ struct ConvertOptions {
     double tolerance = 0.001;  ///< In metres.
     /// Writes nothing if the error is past the tolerance. It needs `verify`.
     bool strict = false;
+    LimitMethod limit_method = LimitMethod::fit;  ///< For `max_influences`.
 };
 
 struct Verification {

@@ -8,6 +8,8 @@
 #include "formats/book/write_skeleton.hpp"
 #include "io/text.hpp"
 #include "model/messages.hpp"
+#include "weights/limit.hpp"
+#include "weights/rows.hpp"
 
 namespace sinew::book {
 namespace {
@@ -46,6 +48,17 @@ void report_losses(const Character& character, Report& report) {
         if (clip.rate != frames_a_second)
             report.note("resampled", "resampled clips to the engine's 24 frames a second");
     }
+}
+
+Surfaces join_within_limit(const Character& character, Report& report) {
+    const auto is_past_limit = [](const Mesh& mesh) {
+        return mesh.skin && most_influences(mesh.skin->weights) > slots;
+    };
+    if (std::ranges::none_of(character.meshes, is_past_limit))
+        return join_surfaces(character, report);
+    Character limited = character;
+    limit_influences(limited, slots, report);
+    return join_surfaces(limited, report);
 }
 
 void add_parts(std::vector<Part> parts, const Skeleton& skeleton, Layout layout, Output& output) {
@@ -113,7 +126,7 @@ void remove_leftovers(std::size_t part_count, Output& output) {
 
 void write(const Character& character, Output& output) {
     const Layout layout = layout_for(output.options.book_chapter);
-    Surfaces surfaces = join_surfaces(character, output.report);
+    Surfaces surfaces = join_within_limit(character, output.report);
     const Skeleton skeleton(character, surfaces.palette);
     const std::size_t part_count = surfaces.parts.size();
     const bool with_mesh = extension_of(output.path) == ".mesh";

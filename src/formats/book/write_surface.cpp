@@ -11,7 +11,6 @@
 #include "sinew/geometry/triangles.hpp"
 #include "sinew/model/error.hpp"
 #include "sinew/pose/pose.hpp"
-#include "weights/limit.hpp"
 #include "weights/quantize.hpp"
 
 namespace sinew::book {
@@ -26,7 +25,7 @@ static_assert(sizeof(Corner) == 44, "padding would take part in welding");
 
 /// For each point, at most four whole percents that total 100. The joint after the skin's last is
 /// the mesh's own node, which holds a rigid mesh and any point with no weight.
-Rows<Influence> to_percents(const Mesh& mesh, DroppedWeight& dropped, Report& report) {
+Rows<Influence> to_percents(const Mesh& mesh, Report& report) {
     const auto own_node = static_cast<Index>(mesh.skin ? mesh.skin->joints.size() : 0);
     Rows<Influence> percents;
     std::vector<Influence> row;
@@ -37,7 +36,6 @@ Rows<Influence> to_percents(const Mesh& mesh, DroppedWeight& dropped, Report& re
             row.assign(mesh.skin->weights[point].begin(), mesh.skin->weights[point].end());
         if (total_weight(row) <= negligible_weight) row = {{own_node, 1}};
         negative += std::erase_if(row, [](const Influence& one) { return one.weight < 0; });
-        keep_largest(row, slots, dropped);
         quantize(row, 100);
         percents.push_back(row);
     }
@@ -87,14 +85,13 @@ public:
                 "export the meshes separately, or write .glb.");
         }
         if (!corners_.empty()) parts_.push_back(weld(corners_));
-        dropped_.report(report_, slots);
         return {std::move(parts_), palette_.entries()};
     }
 
 private:
     void add(const Instance& instance) {
         const Mesh& mesh = character_.meshes[instance.mesh];
-        const Rows<Influence> percents = to_percents(mesh, dropped_, report_);
+        const Rows<Influence> percents = to_percents(mesh, report_);
         std::vector<Joint> joints = mesh.skin ? mesh.skin->joints : std::vector<Joint>();
         joints.push_back({instance.node});
         std::vector<double> loads(joints.size(), 0.0);
@@ -139,7 +136,6 @@ private:
     Pose pose_;
     std::vector<Mat4> world_;
     Palette palette_;
-    DroppedWeight dropped_;
     std::vector<Corner> corners_;
     std::vector<Part> parts_;
 };

@@ -1,0 +1,165 @@
+#include <algorithm>
+
+#include "model/math.hpp"
+#include "sinew/model/error.hpp"
+#include "weights/parallel.hpp"
+#include "weights/point_cloud.hpp"
+#include "weights/symmetry.hpp"
+
+namespace sinew {
+namespace {
+
+/// Shares of the character's size: how near the plane a point must be to lie in it, and how near
+/// its reflection must come to the other side's surface.
+constexpr double in_plane = 1e-4;
+constexpr double reach = 0.03;
+
+class Mirror {
+public:
+    Mirror(const Character& character, std::optional<unsigned> axis)
+        : nodes_(character.nodes),
+          sheet_(join_meshes(character, skinned_surfaces(character), Stance::bound)),
+          size_(box_around(sheet_.surface.points).diagonal),
+          is_joint_(nodes_.size()) {
+        for (Index node = 0; node < nodes_.size(); ++node)
+            is_joint_[node] = nodes_[node].kind == NodeKind::bone;
+        for (const Row& row : sheet_.rows) {
+            for (const Influence& influence : row) is_joint_[influence.joint] = true;
+        }
+        for (const Index mesh : sheet_.meshes) {
+            for (const Joint& joint : character.meshes[mesh].skin.value().joints)
+                is_joint_[joint.node] = true;
+        }
+        std::vector<JointPair> named = pairs_by_name(nodes_);
+        std::erase_if(named, [&](const JointPair& pair) {
+            return !is_joint_[pair.left] && !is_joint_[pair.right];
+        });
+        plane_ = find_plane(sheet_, named, axis);
+        partners_ = pair_joints(nodes_, sheet_.world, is_joint_, named, plane_, size_);
+    }
+
+    [[nodiscard]] const Sheet& sheet() const { return sheet_; }
+
+    /// Choosing a joint chooses its partner.
+    void widen(Scope& scope) const {
+        for (Index node = 0; node < nodes_.size() && scope.has_choice(); ++node) {
+            if (scope.is_chosen(node) && partners_[node] != no_index) scope.choose(partners_[node]);
+        }
+    }
+
+    /// A side that was wiped has no weights, or has them on the middle joints alone.
+    [[nodiscard]] MirrorSide better_side(const Scope& scope) const {
+        std::array<double, 2> scores{};
+        for (Index point = 0; point < sheet_.rows.size(); ++point) {
+            const double height = height_of(point);
+            if (std::abs(height) <= in_plane || !scope.has_mesh(sheet_.mesh_of(point))) continue;
+            for (const auto& [node, weight] : sheet_.rows[point])
+                scores[height > 0 ? 0 : 1] += side_of(node) * height > 0 ? weight : 0.1 * weight;
+        }
+        return scores[1] > 1.5 * scores[0] ? MirrorSide::right : MirrorSide::left;
+    }
+
+    /// `from` is 1 for the left and -1 for the right.
+    [[nodiscard]] std::vector<Row> mirrored_rows(double from) const {
+        std::vector<NearestSurface::Corners> triangles = sheet_.triangles();
+        std::erase_if(triangles, [&](const NearestSurface::Corners& corners) {
+            return std::ranges::none_of(
+                corners, [&](Index point) { return from * height_of(point) > in_plane; });
+        });
+        Sheet source{.rows = sheet_.rows};
+        std::vector<Row> rows(sheet_.rows.size());
+        for (Index point = 0; point < rows.size(); ++point) {
+            if (std::abs(height_of(point)) <= in_plane)
+                source.rows[point] = rows[point] = symmetric(sheet_.rows[point], from);
+            if (from * height_of(point) < -in_plane) source.rows[point].clear();
+        }
+        if (triangles.empty()) return rows;
+
+        const NearestSurface surface(sheet_.surface.points, std::move(triangles));
+        for_each_index(rows.size(), [&](std::size_t point) {
+            if (from * height_of(point) > (rows[point].empty() ? in_plane : -in_plane)) return;
+            const NearestSurface::Place place =
+                surface.nearest(plane_.reflect(sheet_.surface.points[point]),
+                                plane_.reflect_direction(sheet_.normals[point]));
+            if (place.distance > reach * size_) return;
+            rows[point] = swapped(source.row_at(place));
+            if (std::abs(height_of(point)) <= in_plane) rows[point] = symmetric(rows[point], -from);
+        });
+        return rows;
+    }
+
+    [[nodiscard]] MirrorResult result(MirrorSide from, std::span<const Row> rows,
+                                      const Scope& scope) const {
+        MirrorResult result{plane_.normal, plane_.offset, from};
+        for (Index node = 0; node < nodes_.size(); ++node) {
+            if (is_joint_[node] && partners_[node] == no_index)
+                result.unpaired_joints.push_back(nodes_[node].name);
+            result.joint_pairs += partners_[node] < node ? 1 : 0;
+        }
+        for (Index point = 0; point < rows.size(); ++point) {
+            const double height = height_of(point) * (from == MirrorSide::left ? 1 : -1);
+            if (height < -in_plane && scope.has_mesh(sheet_.mesh_of(point)))
+                ++(rows[point].empty() ? result.unpaired_points : result.points);
+        }
+        return result;
+    }
+
+private:
+    [[nodiscard]] double height_of(std::size_t point) const {
+        return plane_.height(sheet_.surface.points[point]) / size_;
+    }
+
+    /// Above zero for the left joint of a pair, below for the right, and zero for any other.
+    [[nodiscard]] double side_of(Index node) const {
+        if (partners_[node] == no_index) return 0;
+        return glm::dot(plane_.normal,
+                        Vec3(sheet_.world[node][3] - sheet_.world[partners_[node]][3]));
+    }
+
+    /// A joint with no partner is stood in for by its nearest ancestor that has one.
+    [[nodiscard]] Row swapped(Row row) const {
+        for (Influence& influence : row) {
+            Index node = influence.joint;
+            while (node != no_index && (partners_[node] == no_index || !is_joint_[node]))
+                node = nodes_[node].parent;
+            if (node != no_index) influence.joint = partners_[node];
+        }
+        return unit_row(row);
+    }
+
+    /// For a point in the plane: each pair of joints takes the weight of its joint on side `from`.
+    [[nodiscard]] Row symmetric(const Row& row, double from) const {
+        Row result;
+        for (const auto& [node, weight] : row) {
+            if (from * side_of(node) >= 0) result.push_back({node, weight});
+            if (from * side_of(node) > 0) result.push_back({partners_[node], weight});
+        }
+        return unit_row(result);
+    }
+
+    const std::vector<Node>& nodes_;
+    Sheet sheet_;
+    double size_;
+    std::vector<bool> is_joint_;
+    Plane plane_;
+    std::vector<Index> partners_;
+};
+
+}  // namespace
+
+MirrorResult mirror_weights(Character& character, const MirrorOptions& options,
+                            const WeightScope& scope, Report& report) {
+    if (options.axis > 2U)
+        throw Error(ErrorCode::usage, "there is no such axis", "Give 0, 1 or 2.");
+    Scope within(character, scope);
+    std::ignore = within.skinned_meshes(character);
+    const Mirror mirror(character, options.axis);
+    mirror.widen(within);
+    const MirrorSide from = options.from ? *options.from : mirror.better_side(within);
+    const std::vector<Row> rows = mirror.mirrored_rows(from == MirrorSide::left ? 1 : -1);
+    MirrorResult result = mirror.result(from, rows, within);
+    assign_rows(character, mirror.sheet(), rows, within, report);
+    return result;
+}
+
+}  // namespace sinew

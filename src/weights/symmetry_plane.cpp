@@ -1,0 +1,136 @@
+#include <algorithm>
+#include <tuple>
+
+#include "model/math.hpp"
+#include "sinew/model/error.hpp"
+#include "weights/point_cloud.hpp"
+#include "weights/symmetry.hpp"
+
+namespace sinew {
+namespace {
+
+/// A point, and the place on the surface nearest to its reflection.
+struct Echo {
+    Vec3 point;
+    Vec3 opposite;
+    double miss = 0;
+};
+
+class PlaneFinder {
+public:
+    explicit PlaneFinder(const Sheet& sheet)
+        : sheet_(sheet), surface_(sheet.surface.points, sheet.triangles()) {}
+
+    /// The nearer three quarters of a sample, so that a sword on one hip does not count.
+    [[nodiscard]] std::vector<Echo> echoes(const Plane& plane) const {
+        const std::vector<Vec3>& points = sheet_.surface.points;
+        const std::size_t count = std::min<std::size_t>(points.size(), 600);
+        std::vector<Echo> all;
+        for (std::size_t at = 0; at < count; ++at) {
+            const std::size_t point = at * points.size() / count;
+            const NearestSurface::Place place = surface_.nearest(
+                plane.reflect(points[point]), plane.reflect_direction(sheet_.normals[point]));
+            all.push_back({points[point], place.of(points), place.distance});
+        }
+        std::ranges::stable_sort(all, {}, &Echo::miss);
+        all.resize(count - count / 4);
+        return all;
+    }
+
+    [[nodiscard]] double miss(const Plane& plane) const { return echoes(plane).back().miss; }
+
+    /// Iterates closest points. It keeps a plane that it cannot clearly better.
+    [[nodiscard]] Plane refined(const Plane& start, bool may_turn) const {
+        Plane plane = start;
+        for (int step = 0; step < 20; ++step) plane = between(echoes(plane), plane, may_turn);
+        return miss(plane) < 0.7 * miss(start) ? plane : start;
+    }
+
+    static Plane between(std::span<const Echo> pairs, Plane plane, bool may_turn) {
+        Vec3 across(0);
+        Vec3 middle(0);
+        for (const auto& [point, opposite, miss] : pairs) {
+            across += (point - opposite) * glm::dot(point - opposite, plane.normal);
+            middle += (point + opposite) / (2 * static_cast<double>(pairs.size()));
+        }
+        if (may_turn) plane.normal = unit_or(across, plane.normal);
+        return {plane.normal, glm::dot(plane.normal, middle)};
+    }
+
+private:
+    const Sheet& sheet_;
+    NearestSurface surface_;
+};
+
+Vec3 axis_vector(unsigned axis) {
+    return Mat3(1.0)[static_cast<int>(axis)];
+}
+
+/// The likeliest first.
+std::vector<Plane> first_guesses(std::span<const Echo> joints, const Vec3& leftward, const Box& box,
+                                 std::optional<unsigned> axis) {
+    std::vector<Vec3> normals{axis_vector(axis.value_or(0))};
+    if (!axis) normals.insert(normals.end(), {axis_vector(2), axis_vector(1)});
+    if (!axis && !joints.empty()) {
+        // An axis that the joints agree with stays first, being exact.
+        std::ranges::stable_sort(normals, std::greater(), [&](const Vec3& one) {
+            return std::abs(glm::dot(one, leftward));
+        });
+        normals[1] = leftward;
+        normals.pop_back();
+    }
+    std::vector<Plane> planes;
+    for (const Vec3& normal : normals) {
+        planes.push_back({normal, 0});
+        if (!joints.empty()) planes.push_back(PlaneFinder::between(joints, {normal}, false));
+        planes.push_back({normal, glm::dot(normal, box.centre)});
+    }
+    return planes;
+}
+
+}  // namespace
+
+double Plane::height(const Vec3& point) const {
+    return glm::dot(normal, point) - offset;
+}
+
+Vec3 Plane::reflect(const Vec3& point) const {
+    return point - normal * (2 * height(point));
+}
+
+Vec3 Plane::reflect_direction(const Vec3& direction) const {
+    return glm::reflect(direction, normal);
+}
+
+Plane find_plane(const Sheet& sheet, std::span<const JointPair> named,
+                 std::optional<unsigned> axis) {
+    const Box box = box_around(sheet.surface.points);
+    std::vector<Echo> joints;
+    Vec3 leftward(0);
+    for (const auto& [left, right] : named) {
+        joints.push_back({Vec3(sheet.world[left][3]), Vec3(sheet.world[right][3])});
+        leftward += joints.back().point - joints.back().opposite;
+    }
+    if (!(glm::length(leftward) > 1e-3 * box.diagonal)) joints.clear();
+    leftward = unit_or(leftward, Vec3(0));
+
+    // A later guess must be far better, since a body also mirrors roughly from front to back.
+    const PlaneFinder finder(sheet);
+    Plane best;
+    double least = std::numeric_limits<double>::infinity();
+    for (const Plane& guess : first_guesses(joints, leftward, box, axis)) {
+        if (least < 1e-5 * box.diagonal) break;
+        const Plane plane = finder.refined(guess, !axis);
+        const double miss = finder.miss(plane);
+        const bool is_alike = std::abs(glm::dot(plane.normal, best.normal)) > 0.9;
+        if (miss < least * (is_alike ? 0.7 : 0.1)) std::tie(best, least) = std::pair(plane, miss);
+    }
+    if (!axis && !(least < 0.03 * box.diagonal)) {
+        throw Error(ErrorCode::mismatch, "the character has no plane of symmetry",
+                    "Name the axis across it with --axis, to mirror what can be paired.");
+    }
+    if (glm::dot(best.normal, leftward) < 0) return {-best.normal, -best.offset};
+    return best;
+}
+
+}  // namespace sinew

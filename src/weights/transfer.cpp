@@ -1,0 +1,181 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "edit/bind_pose.hpp"
+#include "model/math.hpp"
+#include "sinew/model/error.hpp"
+#include "sinew/pose/pose.hpp"
+#include "weights/adopt_skeleton.hpp"
+#include "weights/drift.hpp"
+#include "weights/names.hpp"
+#include "weights/point_cloud.hpp"
+#include "weights/trial_poses.hpp"
+
+namespace sinew {
+namespace {
+
+/// The two surfaces, each in the pose in which they lie closest.
+struct Meeting {
+    Sheet target;
+    Sheet source;
+    Stance source_stance = Stance::bound;
+    double gap = std::numeric_limits<double>::infinity();
+};
+
+void check_options(const TransferOptions& options) {
+    if (options.max_influences == 0U)
+        throw Error(ErrorCode::usage, "a point cannot have no influences", "Allow 1 or more.");
+    if (!(options.max_angle >= 0 && options.max_angle <= 180 &&
+          options.max_distance.value_or(0) >= 0)) {
+        throw Error(ErrorCode::usage, "the distance or the angle is out of range",
+                    "Give a distance that is not negative, and from 0 to 180 degrees.");
+    }
+}
+
+std::vector<Index> target_meshes(const Character& target, const Scope& scope) {
+    std::vector<Index> meshes;
+    for (Index mesh = 0; mesh < target.meshes.size(); ++mesh) {
+        if (scope.has_mesh(mesh) && !target.meshes[mesh].faces.empty()) meshes.push_back(mesh);
+    }
+    if (!meshes.empty()) return meshes;
+    throw Error(ErrorCode::mismatch, "there is no surface to give weights to",
+                "Name a file with a mesh first.");
+}
+
+std::vector<Index> source_meshes(const Character& source, const TransferOptions& options) {
+    const Scope scope(source, {options.source_meshes});
+    std::vector<Index> meshes;
+    for (Index mesh = 0; mesh < source.meshes.size(); ++mesh) {
+        if (scope.has_mesh(mesh) && source.meshes[mesh].skin) meshes.push_back(mesh);
+    }
+    return meshes;
+}
+
+Meeting arrange(const Character& target, const Character& source, const Scope& scope,
+                const TransferOptions& options) {
+    const std::vector<Index> meshes = target_meshes(target, scope);
+    std::vector<Sheet> targets{join_meshes(target, meshes, Stance::stored)};
+    if (std::ranges::all_of(meshes,
+                            [&](Index mesh) { return target.meshes[mesh].skin.has_value(); }))
+        targets.insert(targets.begin(), join_meshes(target, meshes, Stance::bound));
+
+    Meeting best;
+    double size = 0;
+    for (const Stance stance : {Stance::bound, Stance::stored}) {
+        const Sheet sheet = join_meshes(source, source_meshes(source, options), stance);
+        const NearestSurface surface(sheet.surface.points, weighted_triangles(sheet));
+        size = box_around(sheet.surface.points).diagonal;
+        for (const Sheet& candidate : targets) {
+            const double gap = mean_gap(candidate, surface);
+            if (gap < 0.95 * best.gap - 1e-6 * size) best = {candidate, sheet, stance, gap};
+        }
+    }
+    if (best.gap < size / 2) return best;
+    throw Error(
+        ErrorCode::mismatch,
+        fmt::format("it lies {:.3g} m from the source, which is {:.3g} m across", best.gap, size),
+        "Put both in one place, and correct a file's units with --input-scale.");
+}
+
+std::vector<bool> used_nodes(std::span<const Row> rows, std::size_t count) {
+    std::vector<bool> is_used(count);
+    for (const Row& row : rows) {
+        for (const Influence& influence : row) is_used[influence.joint] = true;
+    }
+    return is_used;
+}
+
+/// Gives each mesh of a target that has just gained its skeleton an empty skin like the source's,
+/// bound in the pose in which the two met.
+void bind_bare_meshes(Character& target, const Character& source, const Meeting& meeting,
+                      std::span<const Row> rows, std::span<const Index> counterparts) {
+    const WorldPose world = world_matrices(target, stored_pose(target));
+    const std::vector<Index> nodes = mesh_nodes(target);
+    const SkinningMethod method = source.meshes[meeting.source.meshes[0]].skin.value().method;
+    for (std::size_t at = 0; at < meeting.target.meshes.size(); ++at) {
+        const Index index = meeting.target.meshes[at];
+        const std::size_t count = target.meshes[index].points.size();
+        const Mat4 placement = nodes[index] == no_index ? Mat4(1.0) : world[nodes[index]];
+        const std::vector<bool> is_used =
+            used_nodes(rows.subspan(meeting.target.first_points[at], count), source.nodes.size());
+        Skin skin{.method = method == SkinningMethod::blended ? SkinningMethod::linear : method,
+                  .weights = Rows<Influence>::adopt(std::vector<Index>(count), {})};
+        for (Index node = 0; node < is_used.size(); ++node) {
+            if (!is_used[node] || is_singular(meeting.source.world[node])) continue;
+            skin.joints.push_back({counterparts[node],
+                                   glm::inverse(meeting.source.world[node]) * placement,
+                                   static_cast<Index>(skin.joints.size())});
+        }
+        target.meshes[index].skin = std::move(skin);
+    }
+}
+
+/// A mesh that met a posed source would bend otherwise than it, were it bound in that pose.
+void move_to_bind_pose(Character& target, const Character& source, const Meeting& meeting,
+                       std::span<const Index> counterparts, Report& report) {
+    const WorldPose stored = world_matrices(target, stored_pose(target));
+    const BindPose of_source = find_bind_pose(source);
+    WorldPose bound = stored;
+    for (std::size_t node = 0; node < counterparts.size(); ++node) {
+        if (counterparts[node] != no_index) bound[counterparts[node]] = of_source.world[node];
+    }
+    for (const Index mesh : meeting.target.meshes) {
+        report.note("moved-to-bind-pose",
+                    "the mesh fits the source's stored pose, so its points were taken back to the "
+                    "bind pose",
+                    rebind(target.meshes[mesh], stored, bound) ? 1 : 0);
+    }
+}
+
+void cut_to_limit(Character& target, const Meeting& meeting, const TransferOptions& options,
+                  WeightScope scope, Report& report) {
+    std::size_t most = 4;
+    for (const Row& row : meeting.source.rows) most = std::max(most, row.size());
+    scope.joints.clear();
+    limit_weights(target, {options.max_influences.value_or(static_cast<unsigned>(most))}, scope,
+                  report);
+}
+
+}  // namespace
+
+TransferResult transfer_weights(Character& target, const Character& source,
+                                const TransferOptions& options, const WeightScope& scope,
+                                Report& report) {
+    check_options(options);
+    const Meeting meeting = arrange(target, source, Scope(target, {scope.meshes}), options);
+    const NearestSurface surface(meeting.source.surface.points, weighted_triangles(meeting.source));
+    SurfaceMatch match = match_surfaces(meeting.target, meeting.source, surface, options, report);
+
+    Character result = target;
+    std::vector<Index> counterparts =
+        find_counterparts(target, source, used_nodes(match.rows, source.nodes.size()), report);
+    const bool is_bare = counterparts.empty();
+    if (is_bare) {
+        counterparts = adopt_skeleton(result, source);
+        bind_bare_meshes(result, source, meeting, match.rows, counterparts);
+    }
+    for (Row& row : match.rows) {
+        for (Influence& influence : row) influence.joint = counterparts[influence.joint];
+        row = unit_row(row);
+    }
+    assign_rows(result, meeting.target, match.rows, Scope(result, scope), report);
+    if (is_bare && meeting.source_stance == Stance::stored)
+        move_to_bind_pose(result, source, meeting, counterparts, report);
+    cut_to_limit(result, meeting, options, scope, report);
+
+    const auto matched = std::count(match.is_matched.begin(), match.is_matched.end(), true);
+    const TransferResult outcome{
+        match.rows.size(), static_cast<std::size_t>(matched),
+        measure_drift({result, meeting.target}, {source, meeting.source}, match, counterparts)};
+    report.warn("little-matched",
+                "under a tenth of the points lie near the source and face as it does; see "
+                "--max-distance and --max-angle",
+                outcome.matched < outcome.points / 10 ? 1 : 0);
+    std::vector<std::filesystem::path>& files = result.origin.files;
+    files.insert(files.end(), source.origin.files.begin(), source.origin.files.end());
+    target = std::move(result);
+    return outcome;
+}
+
+}  // namespace sinew

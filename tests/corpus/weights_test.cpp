@@ -1,0 +1,194 @@
+#include <cstdio>
+
+#include <meshoptimizer.h>
+
+#include "sinew/geometry/triangles.hpp"
+#include "support/bodies.hpp"
+#include "support/support.hpp"
+#include "weights/point_cloud.hpp"
+#include "weights/sheet.hpp"
+
+namespace sinew::test {
+namespace {
+
+Character corpus_character(const std::string& file) {
+    Report report;
+    return read_character(corpus_file(file), report);
+}
+
+Character limited(Character character, LimitMethod method) {
+    Report report;
+    limit_weights(character, {4, method}, {}, report);
+    return character;
+}
+
+const char* const eight_influences = "gltf/files/derived/Quaternius_Character_8influences.glb";
+
+TEST(CorpusWeights, LimitHasAQuarterOfTheErrorOfKeepingTheLargest) {
+    SKIP_WITHOUT_CORPUS();
+    const Character full = corpus_character(eight_influences);
+    EXPECT_LT(diff(full, limited(full, LimitMethod::fit)).rms_mm,
+              diff(full, limited(full, LimitMethod::largest)).rms_mm / 4);
+}
+
+// The fit sees every second clip, and is judged on the others. A lone clip is not seen at all.
+TEST(CorpusWeights, LimitBeatsKeepingTheLargestOnClipsLeftOut) {
+    SKIP_WITHOUT_CORPUS();
+    std::size_t tried = 0;
+    for (const char* folder : {"fbx/files", "gltf/files"}) {
+        for (const auto& entry :
+             std::filesystem::recursive_directory_iterator(corpus_file(folder))) {
+            const std::string extension = extension_of(entry.path());
+            if (extension != ".fbx" && extension != ".glb" && extension != ".gltf") continue;
+            Character full = corpus_character(entry.path().string());
+            if (std::ranges::none_of(full.meshes, [](const Mesh& mesh) {
+                    return mesh.skin && most_influences(mesh.skin->weights) > 4;
+                })) {
+                continue;
+            }
+            Character seen = full;
+            seen.clips.clear();
+            for (std::size_t at = 1; at < full.clips.size(); ++at) {
+                seen.clips.push_back(full.clips[at]);
+                full.clips.erase(full.clips.begin() + static_cast<std::ptrdiff_t>(at));
+            }
+            Character fitted = limited(seen, LimitMethod::fit);
+            fitted.clips = full.clips;
+            const double of_fit = diff(full, fitted).rms_mm;
+            const double of_largest = diff(full, limited(full, LimitMethod::largest)).rms_mm;
+            std::printf("%s: %zu clips seen, %zu not; %.4g mm, and %.4g mm by the largest\n",
+                        entry.path().filename().string().c_str(), seen.clips.size(),
+                        full.clips.size(), of_fit, of_largest);
+            EXPECT_LT(of_fit, of_largest) << entry.path();
+            ++tried;
+        }
+    }
+    EXPECT_GE(tried, 3U);
+}
+
+/// A copy of a character's stored surface, and the two points of it that each new point is between.
+struct Copy {
+    Mesh mesh;
+    std::vector<std::array<Index, 2>> ends;
+};
+
+Copy subdivided(const Sheet& sheet) {
+    Copy copy;
+    std::map<std::array<Index, 2>, Index> made;
+    const auto between = [&](Index a, Index b) {
+        const std::array ends{std::min(a, b), std::max(a, b)};
+        const auto [entry, is_new] = made.try_emplace(ends, static_cast<Index>(made.size()));
+        if (is_new) copy.ends.push_back(ends);
+        return entry->second;
+    };
+    for (const auto& [a, b, c] : sheet.triangles()) {
+        copy.mesh.faces.push_back({between(a, b), between(b, c), between(c, a)});
+        for (const auto& [x, y, z] : {std::array{a, b, c}, {b, c, a}, {c, a, b}})
+            copy.mesh.faces.push_back({between(x, x), between(x, y), between(x, z)});
+    }
+    return copy;
+}
+
+Copy simplified(const Sheet& sheet) {
+    const std::vector<Vec3f> points(sheet.surface.points.begin(), sheet.surface.points.end());
+    std::vector<Index> indices;
+    for (const auto& corners : sheet.triangles())
+        indices.insert(indices.end(), corners.begin(), corners.end());
+    indices.resize(meshopt_simplifySloppy(indices.data(), indices.data(), indices.size(),
+                                          &points[0].x, points.size(), sizeof(Vec3f),
+                                          indices.size() / 3, 1, nullptr));
+    Copy copy;
+    std::map<Index, Index> kept;
+    for (Index& index : indices) {
+        const auto [entry, is_new] = kept.try_emplace(index, static_cast<Index>(kept.size()));
+        if (is_new) copy.ends.push_back({index, index});
+        index = entry->second;
+    }
+    for (std::size_t at = 0; at < indices.size(); at += 3)
+        copy.mesh.faces.push_back(std::span(indices).subspan(at, 3));
+    return copy;
+}
+
+class CorpusCharacter : public testing::TestWithParam<const char*> {
+protected:
+    void SetUp() override {
+        SKIP_WITHOUT_CORPUS();
+        source = corpus_character(GetParam());
+        std::erase_if(source.instances,
+                      [&](const Instance& one) { return !source.meshes[one.mesh].skin; });
+        for (const Instance& instance : source.instances) meshes.push_back(instance.mesh);
+        height = box_around(posed_points(source)).sides.y;
+    }
+
+    /// The farthest that a point of `character` comes from where `expected` has it, to the height.
+    double worst_miss(const Character& character,
+                      const std::function<std::vector<Vec3>(std::vector<Vec3>)>& expected) const {
+        double worst = 0;
+        for (std::size_t clip = 0; clip < source.clips.size(); ++clip) {
+            for (int step = 0; step <= 6; ++step) {
+                const double seconds = source.clips[clip].duration * step / 6;
+                const std::vector<Vec3> goal = expected(posed_points(source, clip, seconds));
+                const std::vector<Vec3> found = posed_points(character, clip, seconds);
+                for (std::size_t point = 0; point < goal.size(); ++point)
+                    worst = std::max(worst, glm::distance(goal[point], found[point]));
+            }
+        }
+        return worst / height;
+    }
+
+    Character source;
+    std::vector<Index> meshes;
+    double height = 0;
+    Report report;
+};
+
+TEST_P(CorpusCharacter, TransfersToAFinerAndToACoarserCopy) {
+    const Sheet sheet = join_meshes(source, meshes, Stance::stored);
+    for (Copy copy : {subdivided(sheet), simplified(sheet)}) {
+        const auto between = [&](const std::vector<Vec3>& points) {
+            std::vector<Vec3> middles;
+            for (const auto& [a, b] : copy.ends) middles.push_back((points[a] + points[b]) / 2.0);
+            return middles;
+        };
+        copy.mesh.points = between(sheet.surface.points);
+        Character target = bare(copy.mesh);
+        transfer_weights(target, source, {}, {}, report);
+        const double miss = worst_miss(target, between);
+        std::printf("%zu points from %zu: %.2f%% of the height\n", copy.ends.size(),
+                    sheet.rows.size(), 100 * miss);
+        EXPECT_LT(miss, 0.01);
+    }
+}
+
+TEST_P(CorpusCharacter, MirrorsAWipedSideBack) {
+    const Sheet sheet = join_meshes(source, meshes, Stance::bound);
+    Character wiped = source;
+    const MirrorResult plane = mirror_weights(wiped, {}, {}, report);
+    wiped = source;
+    for (std::size_t part = 0; part < meshes.size(); ++part) {
+        Rows<Influence>& weights = wiped.meshes[meshes[part]].skin->weights;
+        for (Index point = 0; point < weights.size(); ++point) {
+            const Vec3& position = sheet.surface.points[sheet.first_points[part] + point];
+            if (glm::dot(position, plane.normal) - plane.offset < 1e-3 * height) continue;
+            for (Influence& influence : weights[point]) influence.weight = 0;
+        }
+    }
+    const MirrorResult result = mirror_weights(wiped, {}, {}, report);
+    const double miss = worst_miss(wiped, std::identity());
+    std::printf("%zu points: %.3f%% of the height\n", result.points, 100 * miss);
+    EXPECT_EQ(result.from, MirrorSide::right);
+    EXPECT_EQ(result.unpaired_points, 0U);
+    EXPECT_LT(miss, 0.001);
+}
+
+INSTANTIATE_TEST_SUITE_P(, CorpusCharacter,
+                         testing::Values("fbx/files/maya_kenney_character_7700_binary.fbx",
+                                         "fbx/files/arnaud.fbx",
+                                         "fbx/files/blender_293_barbarian_7400_binary.fbx",
+                                         "gltf/files/characters/Quaternius_Character.gltf",
+                                         "gltf/files/characters/KayKit_Knight.glb",
+                                         "gltf/files/khronos/CesiumMan.glb",
+                                         "gltf/files/khronos/Fox.glb"));
+
+}  // namespace
+}  // namespace sinew::test
