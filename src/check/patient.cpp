@@ -1,5 +1,6 @@
 #include "check/patient.hpp"
 
+#include "weights/point_cloud.hpp"
 #include <algorithm>
 
 #include <fmt/core.h>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weights/limit.hpp"
+#include "weights/rows.hpp"
 #include "weights/scope.hpp"
 #include "weights/trial_poses.hpp"
 
