@@ -37,12 +37,12 @@ constexpr std::array formats{
     Format{"glTF", ".glb", gltf::recognises, gltf::read, gltf::write_binary},
     Format{"glTF", ".gltf", gltf::recognises, gltf::read, gltf::write_text},
     Format{"Maya ASCII", ".ma", maya::recognises, maya::read, maya::write},
+    Format{"weight table", ".csv", weight_table::recognises, weight_table::read,
+           weight_table::write, false, true},
     Format{"Maya weight maps", ".weightMap", weight_maps::recognises, weight_maps::read,
            weight_maps::write},
     Format{"book", ".mesh", book::recognises, book::read, book::write, true},
     Format{"book", ".skeleton_anim", nullptr, book::read, book::write},
-    Format{"weight table", ".csv", weight_table::recognises, weight_table::read,
-           weight_table::write, false, true},
     Format{"OBJ", ".obj", obj::recognises, obj::read, obj::write},
 };
 

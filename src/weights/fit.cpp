@@ -13,15 +13,15 @@ namespace sinew {
 namespace {
 
 /// How much the made-up bends count beside the character's own motion.
-const double bend_share = std::getenv("BEND") ? std::atof(std::getenv("BEND")) : 0.1;
+constexpr double bend_share = 0.03;
 
 /// How much it counts that a point errs as its neighbours do. Errors that agree shift a patch of
 /// surface, and errors that differ crease it.
-const double neighbour_share = std::getenv("NEIGH") ? std::atof(std::getenv("NEIGH")) : 1;
+constexpr double neighbour_share = 1;
 constexpr int sweeps = 3;
 
 /// Joints from neighbours join a point's own until there are this many.
-const std::size_t usual_basis = std::getenv("BASIS") ? std::atoi(std::getenv("BASIS")) : 12;
+constexpr std::size_t usual_basis = 12;
 
 /// The joints with the largest weights, and the locked ones, ascending.
 std::vector<Index> strongest_joints(Row row, const std::vector<bool>& locked, std::size_t most) {

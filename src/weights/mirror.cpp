@@ -81,7 +81,8 @@ public:
             const NearestSurface::Place place =
                 surface.nearest(plane_.reflect(sheet_.surface.points[point]),
                                 plane_.reflect_direction(sheet_.normals[point]));
-            if (place.distance > reach * size_) return;
+            // A far guess is better than no weights, but not better than the artist's.
+            if (place.distance > reach * size_ && !sheet_.rows[point].empty()) return;
             rows[point] = swapped(source.row_at(place));
             if (std::abs(height_of(point)) <= in_plane) rows[point] = symmetric(rows[point], -from);
         });

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 #include "model/math.hpp"
@@ -66,9 +67,36 @@ Vec3 axis_vector(unsigned axis) {
     return Mat3(1.0)[static_cast<int>(axis)];
 }
 
+/// The direction in which points with this covariance spread most, by repeated squaring.
+Vec3 widest_direction(Mat3 spread) {
+    for (int step = 0; step < 20; ++step) {
+        spread /= std::max(spread[0][0] + spread[1][1] + spread[2][2], 1e-300);
+        spread *= spread;
+    }
+    const Vec3 direction = unit_or(spread * Vec3(1, 0.37, 0.61), Vec3(1, 0, 0));
+    return direction.x < 0 ? -direction : direction;
+}
+
+/// A symmetric shape has its plane square to one of its principal axes.
+std::vector<Plane> principal_planes(std::span<const Vec3> points) {
+    const Vec3 centre =
+        std::accumulate(points.begin(), points.end(), Vec3(0)) / static_cast<double>(points.size());
+    Mat3 spread(0.0);
+    for (const Vec3& point : points) spread += glm::outerProduct(point - centre, point - centre);
+    std::vector<Plane> planes;
+    for (int count = 0; count < 3; ++count) {
+        const Vec3 normal = widest_direction(spread);
+        const Mat3 flatten = Mat3(1.0) - glm::outerProduct(normal, normal);
+        spread = flatten * spread * flatten;
+        planes.push_back({normal, glm::dot(normal, centre)});
+    }
+    std::ranges::stable_sort(planes, std::greater(), [](const Plane& one) { return one.normal.x; });
+    return planes;
+}
+
 /// The likeliest first.
-std::vector<Plane> first_guesses(std::span<const Echo> joints, const Vec3& leftward, const Box& box,
-                                 std::optional<unsigned> axis) {
+std::vector<Plane> first_guesses(std::span<const Vec3> points, std::span<const Echo> joints,
+                                 const Vec3& leftward, std::optional<unsigned> axis) {
     std::vector<Vec3> normals{axis_vector(axis.value_or(0))};
     if (!axis) normals.insert(normals.end(), {axis_vector(2), axis_vector(1)});
     if (!axis && !joints.empty()) {
@@ -83,8 +111,12 @@ std::vector<Plane> first_guesses(std::span<const Echo> joints, const Vec3& leftw
     for (const Vec3& normal : normals) {
         planes.push_back({normal, 0});
         if (!joints.empty()) planes.push_back(PlaneFinder::between(joints, {normal}, false));
-        planes.push_back({normal, glm::dot(normal, box.centre)});
+        planes.push_back({normal, glm::dot(normal, box_around(points).centre)});
     }
+    if (axis || !joints.empty()) return planes;
+    const std::vector<Plane> principal = principal_planes(points);
+    planes.insert(planes.begin() + 2, principal.front());
+    planes.insert(planes.end(), principal.begin() + 1, principal.end());
     return planes;
 }
 
@@ -118,11 +150,12 @@ Plane find_plane(const Sheet& sheet, std::span<const JointPair> named,
     const PlaneFinder finder(sheet);
     Plane best;
     double least = std::numeric_limits<double>::infinity();
-    for (const Plane& guess : first_guesses(joints, leftward, box, axis)) {
+    for (const Plane& guess : first_guesses(sheet.surface.points, joints, leftward, axis)) {
         if (least < 1e-5 * box.diagonal) break;
+        const bool is_alike = std::abs(glm::dot(guess.normal, best.normal)) > 0.9;
+        if (!is_alike && least < 2e-3 * box.diagonal) continue;
         const Plane plane = finder.refined(guess, !axis);
         const double miss = finder.miss(plane);
-        const bool is_alike = std::abs(glm::dot(plane.normal, best.normal)) > 0.9;
         if (miss < least * (is_alike ? 0.7 : 0.1)) std::tie(best, least) = std::pair(plane, miss);
     }
     if (!axis && !(least < 0.03 * box.diagonal)) {

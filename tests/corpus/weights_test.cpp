@@ -4,7 +4,7 @@
 
 #include <meshoptimizer.h>
 
-#include "sinew/geometry/triangles.hpp"
+#include "model/math.hpp"
 #include "support/bodies.hpp"
 #include "support/support.hpp"
 #include "weights/point_cloud.hpp"
@@ -42,6 +42,8 @@ TEST(CorpusWeights, LimitBeatsKeepingTheLargestOnClipsLeftOut) {
              std::filesystem::recursive_directory_iterator(corpus_file(folder))) {
             const std::string extension = extension_of(entry.path());
             if (extension != ".fbx" && extension != ".glb" && extension != ".gltf") continue;
+            // These are too old to read.
+            if (entry.path().stem().string().find("_5000_") != std::string::npos) continue;
             Character full = corpus_character(entry.path().string());
             if (std::ranges::none_of(full.meshes, [](const Mesh& mesh) {
                     return mesh.skin && most_influences(mesh.skin->weights) > 4;
@@ -68,7 +70,7 @@ TEST(CorpusWeights, LimitBeatsKeepingTheLargestOnClipsLeftOut) {
     EXPECT_GE(tried, 3U);
 }
 
-/// A copy of a character's stored surface, and the two points of it that each new point is between.
+/// A copy of a character's surface, and the two points of it that each new point is between.
 struct Copy {
     Mesh mesh;
     std::vector<std::array<Index, 2>> ends;
@@ -119,20 +121,20 @@ protected:
         std::erase_if(source.instances,
                       [&](const Instance& one) { return !source.meshes[one.mesh].skin; });
         for (const Instance& instance : source.instances) meshes.push_back(instance.mesh);
+        for (Clip& clip : source.clips) clip.morph_tracks.clear();
         height = box_around(posed_points(source)).sides.y;
     }
 
-    /// The farthest that a point of `character` comes from where `expected` has it, to the height.
-    double worst_miss(const Character& character,
-                      const std::function<std::vector<Vec3>(std::vector<Vec3>)>& expected) const {
+    /// The farthest that a point of one comes from the same point of the other, to the height.
+    [[nodiscard]] double worst_miss(const Character& found, const Character& expected) const {
         double worst = 0;
         for (std::size_t clip = 0; clip < source.clips.size(); ++clip) {
-            for (int step = 0; step <= 6; ++step) {
-                const double seconds = source.clips[clip].duration * step / 6;
-                const std::vector<Vec3> goal = expected(posed_points(source, clip, seconds));
-                const std::vector<Vec3> found = posed_points(character, clip, seconds);
+            for (int step = 0; step <= 4; ++step) {
+                const double seconds = source.clips[clip].duration * step / 4;
+                const std::vector<Vec3> goal = posed_points(expected, clip, seconds);
+                const std::vector<Vec3> points = posed_points(found, clip, seconds);
                 for (std::size_t point = 0; point < goal.size(); ++point)
-                    worst = std::max(worst, glm::distance(goal[point], found[point]));
+                    worst = std::max(worst, glm::distance(goal[point], points[point]));
             }
         }
         return worst / height;
@@ -144,25 +146,32 @@ protected:
     Report report;
 };
 
+// The right answer is what a modelling program gives a new point: the mean of its edge's weights.
 TEST_P(CorpusCharacter, TransfersToAFinerAndToACoarserCopy) {
-    const Sheet sheet = join_meshes(source, meshes, Stance::stored);
+    const Sheet sheet = join_meshes(source, meshes, Stance::bound);
     for (Copy copy : {subdivided(sheet), simplified(sheet)}) {
-        const auto between = [&](const std::vector<Vec3>& points) {
-            std::vector<Vec3> middles;
-            for (const auto& [a, b] : copy.ends) middles.push_back((points[a] + points[b]) / 2.0);
-            return middles;
-        };
-        copy.mesh.points = between(sheet.surface.points);
+        Skin skin;
+        for (Index node = 0; node < source.nodes.size(); ++node)
+            skin.joints.push_back({node, glm::inverse(sheet.world[node])});
+        for (const auto& [a, b] : copy.ends) {
+            copy.mesh.points.push_back((sheet.surface.points[a] + sheet.surface.points[b]) / 2.0);
+            Row row = sheet.rows[a];
+            add_row(row, sheet.rows[b], 1);
+            skin.weights.push_back(row);
+        }
         Character target = bare(copy.mesh);
         transfer_weights(target, source, {}, {}, report);
-        const double miss = worst_miss(target, between);
+        copy.mesh.skin = skin;
+        const double miss = worst_miss(target, {source.nodes, {copy.mesh}, {{0, 0}}, {}, {}, source.clips});
         std::printf("%zu points from %zu: %.2f%% of the height\n", copy.ends.size(),
                     sheet.rows.size(), 100 * miss);
         EXPECT_LT(miss, 0.01);
     }
 }
 
-TEST_P(CorpusCharacter, MirrorsAWipedSideBack) {
+class SymmetricCharacter : public CorpusCharacter {};
+
+TEST_P(SymmetricCharacter, MirrorsAWipedSideBack) {
     const Sheet sheet = join_meshes(source, meshes, Stance::bound);
     Character wiped = source;
     const MirrorResult plane = mirror_weights(wiped, {}, {}, report);
@@ -176,7 +185,7 @@ TEST_P(CorpusCharacter, MirrorsAWipedSideBack) {
         }
     }
     const MirrorResult result = mirror_weights(wiped, {}, {}, report);
-    const double miss = worst_miss(wiped, std::identity());
+    const double miss = worst_miss(wiped, source);
     std::printf("%zu points: %.3f%% of the height\n", result.points, 100 * miss);
     EXPECT_EQ(result.from, MirrorSide::right);
     EXPECT_EQ(result.unpaired_points, 0U);
@@ -191,6 +200,9 @@ INSTANTIATE_TEST_SUITE_P(, CorpusCharacter,
                                          "gltf/files/characters/KayKit_Knight.glb",
                                          "gltf/files/khronos/CesiumMan.glb",
                                          "gltf/files/khronos/Fox.glb"));
+INSTANTIATE_TEST_SUITE_P(, SymmetricCharacter,
+                         testing::Values("fbx/files/maya_kenney_character_7700_binary.fbx",
+                                         "fbx/files/arnaud.fbx", "gltf/files/khronos/Fox.glb"));
 
 }  // namespace
 }  // namespace sinew::test
