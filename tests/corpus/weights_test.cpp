@@ -5,6 +5,7 @@
 #include <meshoptimizer.h>
 
 #include "model/math.hpp"
+#include "sinew/check/check.hpp"
 #include "support/bodies.hpp"
 #include "support/support.hpp"
 #include "weights/point_cloud.hpp"
@@ -122,6 +123,8 @@ protected:
                       [&](const Instance& one) { return !source.meshes[one.mesh].skin; });
         for (const Instance& instance : source.instances) meshes.push_back(instance.mesh);
         for (Clip& clip : source.clips) clip.morph_tracks.clear();
+        // Points with no weight would follow a node that the copies lack.
+        fix(source);
         height = box_around(posed_points(source)).sides.y;
     }
 
