@@ -1,9 +1,17 @@
-# The components are `runtime` and `sinew`. Naming none gives all that is installed.
+# The components are `runtime`, `sinew`, and `cli` with sinew_convert(). Naming none gives all that
+# is installed, and naming some spares a project the libraries that the others need.
 include(CMakeFindDependencyMacro)
-find_dependency(hwy)
-include(${CMAKE_CURRENT_LIST_DIR}/sinewRuntimeTargets.cmake)
+if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/sinewCliTargets.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/sinewCliTargets.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/SinewConvert.cmake)
+endif()
 
-if(NOT "${sinew_FIND_COMPONENTS}" STREQUAL "runtime"
+if(NOT "${sinew_FIND_COMPONENTS}" STREQUAL "cli")
+  find_dependency(hwy)
+  include(${CMAKE_CURRENT_LIST_DIR}/sinewRuntimeTargets.cmake)
+endif()
+
+if((NOT sinew_FIND_COMPONENTS OR "sinew" IN_LIST sinew_FIND_COMPONENTS)
    AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/sinewTargets.cmake)
   include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
   include(${CMAKE_CURRENT_LIST_DIR}/sinewTargets.cmake)

@@ -9,6 +9,7 @@ add_subdirectory(runtime)
 sinew_layer(model)
 sinew_layer(io USES model
   LIBRARIES FastFloat::fast_float PkgConfig::libdeflate PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF
+            ${sinew_iconv}
             nlohmann_json::nlohmann_json)
 sinew_layer(pose USES model)
 sinew_layer(geometry USES model LIBRARIES meshoptimizer::meshoptimizer embree)
@@ -25,6 +26,7 @@ set(below_formats model io pose geometry edit weights runtime pack)
 set(for_a_format ${below_formats} formats)
 
 sinew_layer(formats/book USES ${for_a_format} LIBRARIES meshoptimizer::meshoptimizer)
+sinew_layer(formats/bvh USES ${for_a_format})
 sinew_layer(formats/blend USES ${for_a_format} LIBRARIES nlohmann_json::nlohmann_json)
 include(${PROJECT_SOURCE_DIR}/cmake/Blender.cmake)
 sinew_layer(formats/deformer_weights USES ${for_a_format} LIBRARIES pugixml::pugixml)
@@ -41,6 +43,6 @@ sinew_layer(formats/weight_table USES ${for_a_format})
 sinew_layer(formats
   USES ${below_formats} formats/blend formats/book formats/fbx formats/gltf formats/maya
        formats/obj formats/sinew formats/deformer_weights formats/jskin formats/weight_maps
-       formats/weight_table)
+       formats/weight_table formats/bvh)
 sinew_layer(pipeline USES ${below_formats} check formats render
   LIBRARIES nlohmann_json::nlohmann_json TBB::tbb)

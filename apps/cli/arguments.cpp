@@ -1,48 +1,60 @@
 #include <cstdio>
-#include <sstream>
 
 #include "command.hpp"
 
 namespace sinew::cli {
+namespace {
 
-std::filesystem::path to_path(const std::string& argument) {
-    return std::u8string(argument.begin(), argument.end());
-}
-
-std::vector<std::filesystem::path> to_paths(const std::vector<std::string>& arguments) {
-    std::vector<std::filesystem::path> paths;
-    paths.reserve(arguments.size());
-    for (const std::string& argument : arguments) paths.push_back(to_path(argument));
-    return paths;
-}
-
-LimitMethod to_limit_method(std::string_view flag, std::string_view word) {
-    return choose<LimitMethod>(flag, word,
-                               {{"fit", LimitMethod::fit}, {"largest", LimitMethod::largest}});
-}
-
-double to_metres(const std::string& length) {
-    const std::size_t unit_at = length.find_last_of("0123456789.") + 1;
-    const std::string unit = length.substr(unit_at);
-    std::istringstream digits(length.substr(0, unit_at));
-    digits.imbue(std::locale::classic());
-    double amount = -1;
-    if (digits >> amount && digits.eof() && amount >= 0) {
-        if (unit.empty() || unit == "mm") return amount / 1000;
-        if (unit == "cm") return amount / 100;
-        if (unit == "m") return amount;
-        if (unit == "in") return amount * 0.0254;
+void set_limit(Limits& limits, const std::string& setting) {
+    const auto [name, text] = split_pair("--limit", setting, "nodes=2000000");
+    const auto field =
+        choose<std::uint64_t Limits::*>("--limit", name,
+                                        {{"file-bytes", &Limits::file_bytes},
+                                         {"expansion-bytes", &Limits::expansion_bytes},
+                                         {"expansion-ratio", &Limits::expansion_ratio},
+                                         {"nesting", &Limits::nesting},
+                                         {"image-pixels", &Limits::image_pixels},
+                                         {"nodes", &Limits::nodes},
+                                         {"node-depth", &Limits::node_depth},
+                                         {"points", &Limits::points},
+                                         {"clips", &Limits::clips},
+                                         {"clip-seconds", &Limits::clip_seconds}});
+    // Some parsers go one call deeper for each level.
+    const double most = field == &Limits::nesting ? 2000 : 1e18;
+    const double value = to_number(text).value_or(-1);
+    if (!(value >= 0 && value <= most)) {
+        throw Error(
+            ErrorCode::usage, "--limit " + name + " cannot be " + text,
+            "Give a number from 0 to " + std::to_string(static_cast<std::uint64_t>(most)) + ".");
     }
-    throw Error(ErrorCode::usage, length + " is not a length",
-                "Give a length such as 0.5mm, 2cm, 1m or 1in.");
+    limits.*field = static_cast<std::uint64_t>(value);
+}
+
+}  // namespace
+
+void Command::add(const std::string& group, std::vector<Option> more) {
+    for (Option& option : more) {
+        option.group = group;
+        options.push_back(std::move(option));
+    }
 }
 
 void InputArguments::add_to(Command& command, const char* inputs_help) {
-    command.options.insert(
-        command.options.end(),
-        {{"inputs", "FILE", inputs_help, &inputs, true},
-         {"--search-path", "FOLDER", "Also look here for textures and other linked files",
+    command.options.push_back({"inputs", "FILE", inputs_help, &inputs, true});
+    add_reading_to(command);
+}
+
+void InputArguments::add_reading_to(Command& command) {
+    command.add(
+        "Reading",
+        {{"--search-path", "FOLDER", "Also look here for textures and other linked files",
           &search_paths},
+         {"--input-up", "AXIS", "The file's true up axis, if it is wrong or silent about it", &up},
+         {"--input-scale", "UNIT", "Its true unit: m, cm, mm, in, ft, or the metres in one",
+          &scale},
+         {"--code-page", "N", "Of names that are not UTF-8, such as 932 or 936 (default 1252)",
+          &code_page},
+         {"--limit", "NAME=N", "Raise a limit, such as nodes or clip-seconds", &limits},
          {"--max-expansion", "MB", "Memory that a small file may unpack to (default 256)",
           &max_expansion},
          {"--blender", "PROGRAM",
@@ -54,7 +66,11 @@ void InputArguments::add_to(Command& command, const char* inputs_help) {
 ReadOptions InputArguments::read_options() const {
     ReadOptions options;
     options.search_paths = to_paths(search_paths);
+    if (up) options.input_up = to_axis("--input-up", *up);
+    if (scale) options.input_scale = to_unit("--input-scale", *scale);
+    options.code_page = code_page;
     if (max_expansion) options.limits.expansion_bytes = std::uint64_t{*max_expansion} << 20U;
+    for (const std::string& setting : limits) set_limit(options.limits, setting);
     options.blender = to_path(blender);
     options.blender_seconds = blender_timeout.value_or(options.blender_seconds);
     if (!(options.blender_seconds > 0)) {
@@ -67,19 +83,38 @@ Character InputArguments::load(Report& report) const {
     return sinew::load(paths(), report, read_options());
 }
 
+void OutputArguments::add_to(Command& command, const char* help) {
+    command.add("", {{"-o,--output", "FILE", help, &file},
+                     {"--in-place", "", "Replace the first input", &in_place}});
+}
+
+std::filesystem::path OutputArguments::path(const InputArguments& input) const {
+    if (!file.empty() || in_place) return to_path(file.empty() ? input.inputs.at(0) : file);
+    throw Error(ErrorCode::usage, "--output is required", "Give -o FILE, or --in-place.");
+}
+
 void print_written(std::span<const std::filesystem::path> files) {
-    for (const std::filesystem::path& file : files) {
-        const std::u8string name = file.u8string();
-        std::printf("wrote %s\n", printable(std::string(name.begin(), name.end())).c_str());
+    for (const std::filesystem::path& file : files)
+        std::printf("wrote %s\n", printable(to_text(file)).c_str());
+}
+
+void complain(const char* level, const std::string& message) {
+    std::fprintf(stderr, "sinew: %s: %s\n", level, printable(message).c_str());
+}
+
+void print_report(const Report& report, const std::string& prefix) {
+    for (const Report::Entry& entry : report.entries()) {
+        std::string line = prefix + entry.message;
+        if (entry.count > 1) line += " (" + std::to_string(entry.count) + ")";
+        complain(entry.severity == Severity::warning ? "warning" : "note", line);
     }
 }
 
 void add_moment_options(Command& command, Moment& moment) {
-    command.options.insert(
-        command.options.end(),
-        {{"--clip", "CLIP", "A clip's name, or its number from 0", &moment.clip},
-         {"--time", "SECONDS", "Time from the clip's start", &moment.seconds},
-         {"--frame", "N", "Instead of --time: N divided by the clip's rate", &moment.frame}});
+    command.add(
+        "", {{"--clip", "CLIP", "A clip's name, or its number from 0", &moment.clip},
+             {"--time", "SECONDS", "Time from the clip's start", &moment.seconds},
+             {"--frame", "N", "Instead of --time: N divided by the clip's rate", &moment.frame}});
 }
 
 }  // namespace sinew::cli

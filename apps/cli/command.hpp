@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sinew/pipeline/jobs.hpp"
+#include "values.hpp"
 
 namespace sinew::cli {
 
@@ -23,6 +24,7 @@ struct Option {
                  std::optional<std::string>*, std::optional<double>*, std::optional<unsigned>*>
         target;
     bool required = false;
+    std::string group;  ///< Its heading in the help, if it is not among the first.
 };
 
 struct Command {
@@ -32,38 +34,22 @@ struct Command {
     std::vector<Option> options;
     /// Owns the variables that the options fill. A group has none.
     std::function<ExitStatus(Report&)> run;
+
+    void add(const std::string& group, std::vector<Option> more);
 };
 
 /// The chosen command with its options filled, or the status to exit with after help or an error.
 std::variant<const Command*, ExitStatus> parse(const std::vector<Command>& commands, int argc,
                                                const char* const* argv);
 
-/// Arguments are UTF-8.
-std::filesystem::path to_path(const std::string& argument);
-std::vector<std::filesystem::path> to_paths(const std::vector<std::string>& arguments);
-
-/// A length such as `0.5mm`, `2cm`, `1m` or `1in`; a bare number is in millimetres.
-double to_metres(const std::string& length);
-
-/// The value that `word` names. Throws `Error`, listing the choices, if it names none.
-template <class Value>
-Value choose(std::string_view flag, std::string_view word,
-             std::initializer_list<std::pair<std::string_view, Value>> choices) {
-    std::string known;
-    for (const auto& [name, value] : choices) {
-        if (name == word) return value;
-        known.append(known.empty() ? "" : ", ").append(name);
-    }
-    throw Error(ErrorCode::usage, std::string(flag).append(" cannot be ").append(word),
-                "Use one of " + known + ".");
-}
-
-LimitMethod to_limit_method(std::string_view flag, std::string_view word);
-
 /// The arguments that every command has.
 struct InputArguments {
     std::vector<std::string> inputs;
     std::vector<std::string> search_paths;
+    std::optional<std::string> up;
+    std::optional<std::string> scale;
+    std::optional<unsigned> code_page;
+    std::vector<std::string> limits;
     std::optional<unsigned> max_expansion;
     std::string blender;
     std::optional<double> blender_timeout;
@@ -71,13 +57,37 @@ struct InputArguments {
     void add_to(
         Command& command,
         const char* inputs_help = "The character, then any files that add clips or weights to it");
+    /// All but the inputs themselves.
+    void add_reading_to(Command& command);
     [[nodiscard]] std::vector<std::filesystem::path> paths() const { return to_paths(inputs); }
     [[nodiscard]] ReadOptions read_options() const;
     [[nodiscard]] Character load(Report& report) const;
 };
 
-/// The arguments that choose among a format's layouts.
+/// Where a command writes a character.
+struct OutputArguments {
+    std::string file;
+    bool in_place = false;
+
+    void add_to(Command& command,
+                const char* help = "The file to write, in any format that `convert` writes");
+    [[nodiscard]] std::filesystem::path path(const InputArguments& input) const;
+};
+
+struct SpaceArguments {
+    std::optional<std::string> up;
+    std::optional<std::string> forward;
+    std::optional<std::string> handedness;
+    std::optional<std::string> units;
+    bool flip_v = false;
+
+    void add_to(Command& command);
+    [[nodiscard]] SpaceRequest request() const;
+};
+
+/// The arguments that choose an output's space and layout.
 struct LayoutArguments {
+    SpaceArguments space;
     unsigned book_chapter = WriteOptions().book_chapter;
     std::string map_size = "1024";
     std::string map_format = "png";
@@ -89,6 +99,10 @@ struct LayoutArguments {
 
 void print_written(std::span<const std::filesystem::path> files);
 
+/// To standard error.
+void complain(const char* level, const std::string& message);
+void print_report(const Report& report, const std::string& prefix = "");
+
 /// Adds `--clip`, `--time` and `--frame`.
 void add_moment_options(Command& command, Moment& moment);
 
@@ -99,6 +113,7 @@ Command check_command();
 Command fix_command();
 Command pose_command();
 Command render_command();
+Command batch_command();
 std::vector<Command> weights_commands();
 
 }  // namespace sinew::cli

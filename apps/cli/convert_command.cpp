@@ -1,7 +1,7 @@
 #include <cstdio>
 #include <memory>
 
-#include "command.hpp"
+#include "convert_arguments.hpp"
 
 namespace sinew::cli {
 namespace {
@@ -17,12 +17,9 @@ void print(const Conversion& conversion) {
 Command convert_command() {
     struct Arguments {
         InputArguments input;
-        std::string output;
-        ConvertOptions options;
-        LayoutArguments layout;
-        std::string limit_method = "fit";
-        std::optional<std::string> tolerance;
-        bool skips_check = false;
+        OutputArguments output;
+        ConvertArguments convert;
+        std::string depfile;
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
@@ -32,44 +29,25 @@ Command convert_command() {
                     "What a format cannot hold is reported on standard error.\n\n"
                     "Examples:\n"
                     "  sinew convert hero.fbx -o hero.glb\n"
-                    "  sinew convert hero.fbx --clip walk --clip run -o hero.gltf\n"
-                    "  sinew convert hero.fbx --tolerance 1mm -o hero.sinew\n"
+                    "  sinew convert hero.fbx walk.fbx run.bvh --root-motion strip -o hero.glb\n"
+                    "  sinew convert hero.fbx --up z --units cm --tolerance 1mm -o hero.sinew\n"
                     "  sinew convert hero.blend -o hero.mesh"};
-    command.options = {
-        {"-o,--output", "FILE",
-         "The file to write: .glb, .gltf, .sinew, .obj, .ma, .mesh or .skeleton_anim; or weights "
-         "alone as .csv, .xml, .json, .jSkin or .weightMap",
-         &arguments->output, true},
-        {"--clip", "CLIP",
-         "Keep this clip, by name or number from 0; repeat for more (default all)",
-         &arguments->options.clips},
-        {"--max-influences", "N", "Keep at most N joints on a point, fitted to move as they did",
-         &arguments->options.max_influences},
-        {"--limit-method", "METHOD", "For that: fit (the default), or largest",
-         &arguments->limit_method},
-        {"--tolerance", "LENGTH",
-         "The largest error that needs no explaining (default 1mm), and that compression may add "
-         "to a .sinew (default 0.1mm, or less for a small model)",
-         &arguments->tolerance},
-        {"--strict", "", "Past the tolerance, write nothing and exit with 1",
-         &arguments->options.strict},
-        {"--no-verify", "", "Do not read the output back to measure its error",
-         &arguments->skips_check},
-        {"--json", "", "Print the files, their size and the error as JSON", &arguments->json}};
-    arguments->layout.add_to(command);
+    arguments->output.add_to(command,
+                             "The file to write: .glb, .gltf, .fbx, .sinew, .obj, .ma, .bvh, .mesh "
+                             "or .skeleton_anim; or "
+                             "weights alone as .csv, .xml, .json, .jSkin or .weightMap");
+    command.add("", {{"--depfile", "FILE", "List every file read, for Make, Ninja or CMake",
+                      &arguments->depfile},
+                     {"--json", "", "Print the files, their size and the error as JSON",
+                      &arguments->json}});
+    arguments->convert.add_to(command);
     arguments->input.add_to(command);
     command.run = [arguments](Report& report) {
-        arguments->options.read = arguments->input.read_options();
-        arguments->options.write = arguments->layout.write_options();
-        arguments->options.limit_method =
-            to_limit_method("--limit-method", arguments->limit_method);
-        if (arguments->tolerance) {
-            arguments->options.tolerance = to_metres(*arguments->tolerance);
-            arguments->options.write.tolerance = arguments->options.tolerance;
-        }
-        arguments->options.verify = !arguments->skips_check;
-        const Conversion conversion = convert(arguments->input.paths(), to_path(arguments->output),
-                                              report, arguments->options);
+        ConvertOptions options = arguments->convert.options(arguments->input.read_options());
+        options.depfile = to_path(arguments->depfile);
+        options.write.in_place = arguments->output.in_place;
+        const Conversion conversion = convert(
+            arguments->input.paths(), arguments->output.path(arguments->input), report, options);
         if (arguments->json) {
             std::fputs(describe_json(conversion).c_str(), stdout);
         } else {

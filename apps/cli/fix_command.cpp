@@ -20,7 +20,8 @@ std::string rules_with(RepairKind repair) {
 Command fix_command() {
     struct Arguments {
         InputArguments input;
-        std::string output;
+        OutputArguments output;
+        LayoutArguments layout;
         FixOptions options;
         bool json = false;
     };
@@ -33,19 +34,22 @@ Command fix_command() {
                         "  sinew fix hero.fbx -o hero.glb\n"
                         "  sinew fix hero.fbx --rule scale --rule influences -o hero.glb"};
     command.options = {
-        {"-o,--output", "FILE", "The file to write, in any format that `convert` writes",
-         &arguments->output, true},
         {"--rule", "RULE", "Make this repair too; repeat for more", &arguments->options.rules},
         {"--ignore", "RULE", "Leave out this repair; repeat for more",
          &arguments->options.check.ignore},
         {"--max-influences", "N", "Joints that your engine takes on a point (default 4)",
          &arguments->options.check.max_influences},
         {"--json", "", "Print the changes as JSON", &arguments->json}};
+    arguments->output.add_to(command);
+    arguments->layout.add_to(command);
     arguments->input.add_to(command);
     command.run = [arguments](Report& report) {
+        const std::filesystem::path output = arguments->output.path(arguments->input);
+        WriteOptions write = arguments->layout.write_options();
+        write.in_place = arguments->output.in_place;
         Character character = arguments->input.load(report);
         const std::vector<Change> changes = fix(character, arguments->options);
-        const auto written = write_character(character, to_path(arguments->output), report);
+        const auto written = write_character(character, output, report, write);
         if (arguments->json) {
             std::fputs(describe_changes_json(changes).c_str(), stdout);
             return done;

@@ -1,23 +1,35 @@
-#include <charconv>
-
 #include "command.hpp"
 
 namespace sinew::cli {
-namespace {
 
-unsigned side_of(const std::string& text, const std::string& size) {
-    unsigned pixels = 0;
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), pixels);
-    if (failure == std::errc{} && end == text.data() + text.size()) return pixels;
-    throw Error(ErrorCode::usage, "--map-size cannot be " + size,
-                "Give pixels, such as 1024 or 2048x1024.");
+void SpaceArguments::add_to(Command& command) {
+    command.add("The engine's space",
+                {{"--up", "AXIS", "Its up axis, such as z or -y (default y)", &up},
+                 {"--forward", "AXIS",
+                  "The way that the character faces (default z, or -y with Z up)", &forward},
+                 {"--handedness", "HAND", "right (the default) or left", &handedness},
+                 {"--units", "UNIT",
+                  "m, cm, mm, in, ft, or the metres in one (default: the format's)", &units},
+                 {"--flip-v", "", "Put the origin of UVs at the top left", &flip_v}});
 }
 
-}  // namespace
+SpaceRequest SpaceArguments::request() const {
+    SpaceRequest space{.flip_v = flip_v};
+    if (up) space.up = to_axis("--up", *up);
+    if (forward) space.forward = to_axis("--forward", *forward);
+    if (handedness) {
+        space.handedness =
+            choose<Handedness>("--handedness", *handedness,
+                               {{"right", Handedness::right}, {"left", Handedness::left}});
+    }
+    if (units) space.metres_per_unit = to_unit("--units", *units);
+    return space;
+}
 
 void LayoutArguments::add_to(Command& command) {
-    command.options.insert(
-        command.options.end(),
+    space.add_to(command);
+    command.add(
+        "Layouts",
         {{"--book-chapter", "N", "Layouts for .mesh: 18 or 19 (the default), or 20", &book_chapter},
          {"--map-size", "N|WxH", "Pixels in each image of a .weightMap (default 1024)", &map_size},
          {"--map-format", "FORMAT", "Its images: png (the default), tiff or jpeg", &map_format},
@@ -26,12 +38,11 @@ void LayoutArguments::add_to(Command& command) {
 }
 
 WriteOptions LayoutArguments::write_options() const {
-    const std::size_t cross = map_size.find_first_of("xX");
+    const auto [width, height] = to_size("--map-size", map_size);
     WriteOptions options;
     options.book_chapter = book_chapter;
     options.maps = {
-        side_of(map_size.substr(0, cross), map_size),
-        side_of(cross == std::string::npos ? map_size : map_size.substr(cross + 1), map_size),
+        width, height,
         choose<MapFormat>("--map-format", map_format,
                           {{"png", MapFormat::png},
                            {"tiff", MapFormat::tiff},
@@ -40,6 +51,7 @@ WriteOptions LayoutArguments::write_options() const {
                            {"jpg", MapFormat::jpeg}}),
         choose<MapChannel>("--map-channel", map_channel,
                            {{"luminance", MapChannel::luminance}, {"alpha", MapChannel::alpha}})};
+    options.space = space.request();
     return options;
 }
 

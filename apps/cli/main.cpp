@@ -6,17 +6,6 @@
 namespace sinew::cli {
 namespace {
 
-void complain(const char* level, const std::string& message) {
-    std::fprintf(stderr, "sinew: %s: %s\n", level, printable(message).c_str());
-}
-
-void print(const Report& report) {
-    for (const Report::Entry& entry : report.entries()) {
-        const std::string count = entry.count > 1 ? " (" + std::to_string(entry.count) + ")" : "";
-        complain(entry.severity == Severity::warning ? "warning" : "note", entry.message + count);
-    }
-}
-
 /// Prints whole lines, which suit a log as well as a terminal, and none for a quick job.
 class ProgressPrinter {
 public:
@@ -41,7 +30,7 @@ private:
 ExitStatus run(int argc, const char* const* argv) {
     std::vector<Command> commands{info_command(),   convert_command(), pose_command(),
                                   render_command(), diff_command(),    check_command(),
-                                  fix_command()};
+                                  fix_command(),    batch_command()};
     for (Command& command : weights_commands()) commands.push_back(std::move(command));
     const auto chosen = parse(commands, argc, argv);
     if (const auto* status = std::get_if<ExitStatus>(&chosen)) return *status;
@@ -50,7 +39,7 @@ ExitStatus run(int argc, const char* const* argv) {
     report.watch(ProgressPrinter());
     const ExitStatus status = std::get<const Command*>(chosen)->run(report);
     const bool is_printed = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
-    print(report);
+    print_report(report);
     if (!is_printed) complain("error", "cannot write to standard output.");
     return is_printed ? status : file_failed;
 }
@@ -60,6 +49,7 @@ ExitStatus run(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
     using namespace sinew;
+    guard_files_against_interrupts();
     try {
         return cli::run(argc, argv);
     } catch (const Error& error) {

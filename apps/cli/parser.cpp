@@ -7,16 +7,17 @@
 namespace sinew::cli {
 namespace {
 
-void add_option(CLI::App& app, const Option& option, bool* target) {
-    app.add_flag(option.names, *target, option.help);
+CLI::Option* add_option(CLI::App& app, const Option& option, bool* target) {
+    return app.add_flag(option.names, *target, option.help);
 }
 
 template <class Value>
-void add_option(CLI::App& app, const Option& option, Value* target) {
+CLI::Option* add_option(CLI::App& app, const Option& option, Value* target) {
     CLI::Option* added = app.add_option(option.names, *target, option.help);
     added->type_name(option.placeholder)->required(option.required);
     // A repeatable flag takes one value each time, or it would swallow the inputs after it.
     if (option.names.starts_with('-')) added->allow_extra_args(false);
+    return added;
 }
 
 }  // namespace
@@ -40,8 +41,10 @@ std::variant<const Command*, ExitStatus> parse(const std::vector<Command>& comma
         by_name[command.name] = subcommand;
         subcommand->footer(command.details);
         for (const Option& option : command.options) {
-            std::visit([&](auto* target) { add_option(*subcommand, option, target); },
-                       option.target);
+            CLI::Option* added =
+                std::visit([&](auto* target) { return add_option(*subcommand, option, target); },
+                           option.target);
+            if (!option.group.empty()) added->group(option.group);
         }
     }
 

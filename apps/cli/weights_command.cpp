@@ -40,16 +40,15 @@ Command with_weight_job(Command command, WeightCall call) {
     struct Arguments {
         InputArguments input;
         LayoutArguments layout;
-        std::string output;
+        OutputArguments output;
         WeightScope scope;
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    command.options.insert(
-        command.options.end(),
-        {{"-o,--output", "FILE", "The file to write, in any format that `convert` writes",
-          &arguments->output, true},
-         {"--mesh", "NAME", "Work on this mesh; repeat for more, or use * (default all)",
+    arguments->output.add_to(command);
+    command.add(
+        "",
+        {{"--mesh", "NAME", "Work on this mesh; repeat for more, or use * (default all)",
           &arguments->scope.meshes},
          {"--joint", "NAME", "Work on this joint's weights; likewise", &arguments->scope.joints},
          {"--lock", "NAME", "Leave this joint's weights as they are; likewise",
@@ -63,8 +62,11 @@ Command with_weight_job(Command command, WeightCall call) {
         const auto tool = [&](Character& character, Report& told) {
             return call({character, arguments->scope, read, told});
         };
-        const WeightEdit edit = edit_weights(arguments->input.paths(), to_path(arguments->output),
-                                             tool, report, read, arguments->layout.write_options());
+        WriteOptions write = arguments->layout.write_options();
+        write.in_place = arguments->output.in_place;
+        const WeightEdit edit =
+            edit_weights(arguments->input.paths(), arguments->output.path(arguments->input), tool,
+                         report, read, write);
         std::fputs((arguments->json ? describe_json(edit, report) : describe(edit)).c_str(),
                    stdout);
         if (!arguments->json) print_written(edit.files_written);

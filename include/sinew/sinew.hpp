@@ -5,6 +5,7 @@
 #include "sinew/formats/files.hpp"
 #include "sinew/geometry/triangles.hpp"
 #include "sinew/pack/packing.hpp"
+#include "sinew/pipeline/batch.hpp"
 #include "sinew/pipeline/diagnosis.hpp"
 #include "sinew/pipeline/findings.hpp"
 #include "sinew/pipeline/jobs.hpp"

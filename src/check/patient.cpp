@@ -1,6 +1,5 @@
 #include "check/patient.hpp"
 
-#include "weights/point_cloud.hpp"
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -8,6 +7,7 @@
 #include "check/probes.hpp"
 #include "model/math.hpp"
 #include "weights/names.hpp"
+#include "weights/point_cloud.hpp"
 
 namespace sinew::rules {
 namespace {

@@ -1,6 +1,7 @@
 #include "edit/bind_space.hpp"
 
 #include "model/math.hpp"
+#include "sinew/pose/pose.hpp"
 
 namespace sinew {
 
@@ -34,6 +35,19 @@ Mat4 choose_bind_space(std::span<const Mat4> skinning, std::span<const double> l
     const Mat4& bake = !agree && node_fits ? node_world : typical;
     // Rounding errors in the binds are no reason to touch every point.
     return max_difference(bake, Mat4(1.0)) < tolerance ? Mat4(1.0) : bake;
+}
+
+Mat4 rest_matrix(const Skin& skin, Index node, std::span<const Mat4> world) {
+    std::vector<double> loads(skin.joints.size());
+    for (const auto& [joint, weight] : skin.weights.items()) loads[joint] += std::abs(weight);
+    const Mat4 rest = choose_bind_space(skinning_matrices(skin, world), loads, world[node]);
+    if (skin.method == SkinningMethod::linear) return rest;
+
+    // Dual quaternions give the same result only if the mesh keeps its shape and its origin.
+    const Mat3 linear(rest);
+    const Mat3 squared = glm::transpose(linear) * linear;
+    if (max_difference(Mat4(squared / squared[0][0]), Mat4(1.0)) < 1e-4) return {linear};
+    return {Mat3(is_mirrored(rest) ? -1.0 : 1.0)};
 }
 
 }  // namespace sinew

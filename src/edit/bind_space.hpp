@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "sinew/model/basics.hpp"
+#include "sinew/model/mesh.hpp"
 
 namespace sinew {
 
@@ -11,5 +11,9 @@ namespace sinew {
 /// the total weight on each.
 Mat4 choose_bind_space(std::span<const Mat4> skinning, std::span<const double> loads,
                        const Mat4& node_world);
+
+/// The same for a skin on `node`, within what its method allows. Some programs move a skinned mesh
+/// by its node as well as by its joints, so there it must stand under a still root.
+Mat4 rest_matrix(const Skin& skin, Index node, std::span<const Mat4> world);
 
 }  // namespace sinew

@@ -1,36 +1,64 @@
 #include "sinew/formats/files.hpp"
 
+#include <algorithm>
+
+#include "formats/counts.hpp"
 #include "formats/steps.hpp"
 #include "formats/table.hpp"
 #include "geometry/normals.hpp"
+#include "io/interrupts.hpp"
 #include "io/text.hpp"
+#include "model/math.hpp"
 #include "weights/extract.hpp"
 
 namespace sinew {
 namespace {
 
 template <class Named>
-void repair_names(std::vector<Named>& items) {
-    for (Named& item : items) item.name = to_utf8(item.name);
+void repair_names(std::vector<Named>& items, Input& input) {
+    for (Named& item : items) item.name = input.decode(item.name);
 }
 
-void repair_names(Character& character) {
-    repair_names(character.nodes);
-    repair_names(character.meshes);
-    repair_names(character.materials);
-    repair_names(character.images);
-    repair_names(character.clips);
+void repair_names(Character& character, Input& input) {
+    repair_names(character.nodes, input);
+    repair_names(character.meshes, input);
+    repair_names(character.materials, input);
+    repair_names(character.images, input);
+    repair_names(character.clips, input);
     for (Mesh& mesh : character.meshes) {
-        repair_names(mesh.uv_sets);
-        repair_names(mesh.color_sets);
-        repair_names(mesh.morphs);
-        if (mesh.skin) mesh.skin->name = to_utf8(mesh.skin->name);
+        repair_names(mesh.uv_sets, input);
+        repair_names(mesh.color_sets, input);
+        repair_names(mesh.morphs, input);
+        if (mesh.skin) mesh.skin->name = input.decode(mesh.skin->name);
     }
     for (WeightSet& set : character.weight_sets) {
-        set.mesh = to_utf8(set.mesh);
-        set.skin = to_utf8(set.skin);
-        for (std::string& joint : set.joints) joint = to_utf8(joint);
+        set.mesh = input.decode(set.mesh);
+        set.skin = input.decode(set.skin);
+        for (std::string& joint : set.joints) joint = input.decode(joint);
     }
+}
+
+/// Undoes what the reader took the file's space to be, and applies what the user says it is.
+void correct_space(Character& character, const Input& input) {
+    const ReadOptions& options = input.options();
+    if (!options.input_up && !options.input_scale) return;
+    const SpaceChange& stated = input.stated_space();
+    const EngineSpace truth =
+        complete({.up = options.input_up, .metres_per_unit = options.input_scale}, stated.scale);
+    SpaceChange change{.scale = truth.metres_per_unit / stated.scale};
+    // A turn, and never a mirror: the file's handedness stands.
+    const Vec3 up = stated.axes * truth.axes()[1];
+    for (const Axis axis :
+         {Axis::plus_x, Axis::minus_x, Axis::minus_y, Axis::plus_z, Axis::minus_z}) {
+        const Mat3 axes = complete({.up = axis}).axes();
+        if (options.input_up && axes[1] == up) change.axes = glm::transpose(axes);
+    }
+    if (change.axes == Mat3(1.0) && std::abs(change.scale - 1) < 1e-12) return;
+    change_space(character, change, change);
+    for (WeightSet& set : character.weight_sets) {
+        for (Vec3& position : set.positions) position *= change.scale;
+    }
+    validate(character);
 }
 
 }  // namespace
@@ -55,12 +83,16 @@ Character read_with_companions(const std::filesystem::path& path,
             return true;
         });
 
+        // New weights go back into a Maya scene among its own bytes.
+        if (format.extension != ".ma") input.decode_text();
         Character character = format.read(input);
         character.origin.format = format.name;
         character.origin.files = input.files_read();
-        repair_names(character);
+        repair_names(character, input);
         validate(character);
+        require_within_limits(character, options.limits);
         for (Mesh& mesh : character.meshes) repair_directions(mesh);
+        correct_space(character, input);
         return character;
     } catch (const Error& error) {
         throw error.in_file(path);
@@ -76,16 +108,28 @@ FileSet encode_character(const Character& character, const std::filesystem::path
         const Format& format = format_to_write(path);
         validate(character);
         if (!format.takes_weight_sets) require_more_than_weights(character);
-        Output output{path, options, report, {}};
-        format.write(character, output);
+        Output output{path, options, report, {}, space_for(format, options.space)};
+        if (format.space == SpaceRule::fixed || output.space == EngineSpace()) {
+            format.write(character, output);
+        } else {
+            Character moved = character;
+            enter_space(moved, output.space);
+            format.write(moved, output);
+        }
         return std::move(output.set);
     } catch (const Error& error) {
         throw error.in_file(path);
     }
 }
 
-std::vector<std::filesystem::path> commit(const FileSet& files, const Origin& origin) {
-    write_files(files, origin.files);
+std::vector<std::filesystem::path> commit(const FileSet& files, const Origin& origin,
+                                          const WriteOptions& options) {
+    // The files that go with an input, such as its buffers, are replaced along with it.
+    const bool replaces_source = options.in_place && !origin.files.empty() &&
+                                 std::ranges::any_of(files.files, [&](const OutputFile& file) {
+                                     return is_same_file(file.path, origin.files[0]);
+                                 });
+    write_files(files, replaces_source ? std::span<const std::filesystem::path>() : origin.files);
     std::vector<std::filesystem::path> written;
     written.reserve(files.files.size());
     for (const OutputFile& file : files.files) written.push_back(file.path);
@@ -95,7 +139,21 @@ std::vector<std::filesystem::path> commit(const FileSet& files, const Origin& or
 std::vector<std::filesystem::path> write_character(const Character& character,
                                                    const std::filesystem::path& path,
                                                    Report& report, const WriteOptions& options) {
-    return commit(encode_character(character, path, report, options), character.origin);
+    return commit(encode_character(character, path, report, options), character.origin, options);
+}
+
+bool is_silent_about_space(const std::filesystem::path& path) {
+    Bytes start = read_start(path, 65536);
+    normalize_encoding(start);
+    try {
+        return format_to_read(start).space == SpaceRule::states_nothing;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+void guard_files_against_interrupts() {
+    install_interrupt_handlers();
 }
 
 }  // namespace sinew

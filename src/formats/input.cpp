@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "io/bytes.hpp"
+#include "io/code_pages.hpp"
 #include "io/files.hpp"
 #include "io/text.hpp"
 #include "model/messages.hpp"
@@ -18,7 +19,7 @@ std::vector<std::string> split_path(std::string_view name) {
     std::vector<std::string> steps;
     while (!name.empty()) {
         const std::string_view step = name.substr(0, name.find_first_of("/\\"));
-        if (!step.empty() && step != ".") steps.push_back(to_utf8(step));
+        if (!step.empty() && step != ".") steps.emplace_back(step);
         name.remove_prefix(std::min(name.size(), step.size() + 1));
     }
     return steps;
@@ -37,11 +38,35 @@ Input::Input(fs::path path, Bytes bytes, const ReadOptions& options, Report& rep
       options_(options),
       report_(report),
       budget_(options.limits),
+      code_page_(options.code_page),
       files_{path_} {
     normalize_encoding(*bytes_);
     budget_.earn(bytes_->size());
     allow(folder_of(path_));
     for (const fs::path& folder : options.search_paths) allow(folder);
+}
+
+std::string Input::decode(std::string_view name) {
+    if (is_utf8(name)) return std::string(name);
+    if (std::optional<std::string> text =
+            code_page_ ? from_code_page(name, *code_page_) : std::nullopt)
+        return std::move(*text);
+    if (report_.count("code-page") == 0) {
+        report_.warn("code-page",
+                     fmt::format("names such as {} are {}, and were read as Western European; give "
+                                 "--code-page 932, 936, 949 or 950 for Japanese, Chinese or Korean",
+                                 in_quotes(to_utf8(name)),
+                                 code_page_ ? fmt::format("not in code page {}", *code_page_)
+                                            : "not UTF-8"));
+    }
+    return to_utf8(name);
+}
+
+void Input::decode_text() {
+    const std::string_view text = as_text(*bytes_);
+    if (!code_page_ || text.find('\0') != std::string_view::npos || is_utf8(text)) return;
+    if (const std::optional<std::string> decoded = from_code_page(text, *code_page_))
+        bytes_->assign(decoded->begin(), decoded->end());
 }
 
 void Input::allow(const fs::path& folder) {
@@ -105,7 +130,7 @@ bool Input::is_within_reach(const fs::path& file) const {
 }
 
 std::optional<fs::path> Input::find_linked(std::string_view name) {
-    const std::vector<std::string> steps = split_path(name);
+    const std::vector<std::string> steps = split_path(decode(name));
     constexpr std::size_t deepest = 64;
     if (steps.empty()) return std::nullopt;
     for (std::size_t kept = std::min(steps.size(), deepest); kept > 0; --kept) {
@@ -136,11 +161,11 @@ Bytes Input::read_linked(const fs::path& found) {
 Image Input::read_image(const std::vector<std::string>& names) {
     Image image;
     for (const std::string& name : names) {
-        if (image.name.empty()) image.name = to_utf8(name);
+        if (image.name.empty()) image.name = decode(name);
         const std::optional<fs::path> found = find_linked(name);
         if (!found) continue;
         try {
-            return {to_utf8(name), read_linked(*found)};
+            return {decode(name), read_linked(*found)};
         } catch (const Error& error) {
             if (error.code() != ErrorCode::cannot_read) throw;
         }

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "edit/space.hpp"
 #include "model/budget.hpp"
 #include "sinew/formats/files.hpp"
 
@@ -27,6 +28,17 @@ public:
     [[nodiscard]] const ReadOptions& options() const { return options_; }
     Report& report() { return report_; }
     Budget& budget() { return budget_; }
+
+    /// A reader says how it took the file's coordinates to Sinew's, so that a user can overrule it.
+    void state_space(const SpaceChange& change) { stated_space_ = change; }
+    [[nodiscard]] const SpaceChange& stated_space() const { return stated_space_; }
+
+    /// A name from the file, in UTF-8.
+    std::string decode(std::string_view name);
+    /// The code page that the file states. The user's wins.
+    void state_code_page(unsigned number) { code_page_ = code_page_.value_or(number); }
+    /// Turns a whole file of text into UTF-8, if the user named its code page.
+    void decode_text();
 
     /// Finds a file that the input names, inside the input's folder tree or a search path. The name
     /// may be a path on another computer, so its shorter endings are tried too, in any letter case.
@@ -67,6 +79,8 @@ private:
     const ReadOptions& options_;
     Report& report_;
     Budget budget_;
+    SpaceChange stated_space_;
+    std::optional<unsigned> code_page_;
     std::vector<std::filesystem::path> roots_;
     std::vector<std::filesystem::path> companions_;
     std::vector<std::filesystem::path> files_;

@@ -22,12 +22,20 @@ void Output::add_text(std::filesystem::path file, std::string_view text) {
     add(std::move(file), Bytes(text.begin(), text.end()));
 }
 
-std::string Output::add_image(const Image& image) {
+std::string image_stem(const Image& image) {
     const std::string leaf = image.name.substr(image.name.find_last_of("/\\") + 1);
-    const std::string stem = safe_file_name(leaf.substr(0, leaf.rfind('.')));
-    std::string extension = image_extension(image_format(image.bytes));
-    // A name from a file must not choose what kind of file appears.
-    if (extension.empty()) extension = lower_case(leaf).ends_with(".dds") ? ".dds" : ".image";
+    return safe_file_name(leaf.substr(0, leaf.rfind('.')));
+}
+
+std::string image_extension_of(const Image& image) {
+    const std::string extension = image_extension(image_format(image.bytes));
+    if (!extension.empty()) return extension;
+    return lower_case(image.name).ends_with(".dds") ? ".dds" : ".image";
+}
+
+std::string Output::add_image(const Image& image) {
+    const std::string stem = image_stem(image);
+    const std::string extension = image_extension_of(image);
 
     // Windows and macOS take names that differ only in case for one.
     const auto is_taken = [&](const std::filesystem::path& file) {

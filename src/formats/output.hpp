@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "edit/engine_space.hpp"
 #include "io/files.hpp"
 #include "sinew/formats/files.hpp"
 
@@ -15,6 +16,7 @@ struct Output {
     const WriteOptions& options;
     Report& report;
     FileSet set;
+    EngineSpace space;  ///< The character is in it, unless the format has a fixed space.
 
     /// The path with `ending` in place of its extension: `hero.gltf` and `.bin` give `hero.bin`.
     [[nodiscard]] std::filesystem::path beside(std::string_view ending) const;
@@ -26,5 +28,10 @@ struct Output {
     /// and returns that file name.
     std::string add_image(const Image& image);
 };
+
+/// The parts of a file name for an image. A name from a file chooses neither a folder nor what
+/// kind of file appears.
+std::string image_stem(const Image& image);
+std::string image_extension_of(const Image& image);
 
 }  // namespace sinew

@@ -15,6 +15,17 @@ Character read_with_companions(const std::filesystem::path& path,
 /// The two halves of `write_character`: making the files in memory, and putting them on the disk.
 FileSet encode_character(const Character& character, const std::filesystem::path& path,
                          Report& report, const WriteOptions& options);
-std::vector<std::filesystem::path> commit(const FileSet& files, const Origin& origin);
+std::vector<std::filesystem::path> commit(const FileSet& files, const Origin& origin,
+                                          const WriteOptions& options);
+
+/// Without what corrects a file's space.
+inline ReadOptions uncorrected(ReadOptions options) {
+    options.input_up.reset();
+    options.input_scale.reset();
+    return options;
+}
+
+/// Whether the file starts as one of a format that states no axes or unit.
+bool is_silent_about_space(const std::filesystem::path& path);
 
 }  // namespace sinew

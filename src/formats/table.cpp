@@ -1,11 +1,13 @@
 #include "formats/table.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
 
 #include "formats/blend/blend.hpp"
 #include "formats/book/book.hpp"
+#include "formats/bvh/bvh.hpp"
 #include "formats/deformer_weights/deformer_weights.hpp"
 #include "formats/fbx/fbx.hpp"
 #include "formats/gltf/gltf.hpp"
@@ -22,28 +24,33 @@
 namespace sinew {
 namespace {
 
+using enum SpaceRule;
+
 // Formats with a signature come before those that are told by guessing.
 constexpr std::array formats{
-    Format{"Sinew", ".sinew", sinew_file::recognises, sinew_file::read, sinew_file::write},
+    Format{"Sinew", ".sinew", sinew_file::recognises, sinew_file::read, sinew_file::write,
+           states_all},
     Format{"Blender", ".blend", blend::recognises, blend::read, nullptr},
     Format{"Blender add-on", ".sinew-scene", blend::recognises_neutral, blend::read_neutral,
            nullptr},
-    Format{"FBX", ".fbx", fbx::recognises, fbx::read, nullptr},
+    Format{"FBX", ".fbx", fbx::recognises, fbx::read, fbx::write, states_axes, 0.01},
+    Format{"BVH", ".bvh", bvh::recognises, bvh::read, bvh::write, states_nothing},
     Format{"Maya weights XML", ".xml", deformer_weights::recognises_xml, deformer_weights::read_xml,
-           deformer_weights::write_xml, false, true},
+           deformer_weights::write_xml, fixed, 0.01, false, true},
     Format{"Maya weights JSON", ".json", deformer_weights::recognises_json,
-           deformer_weights::read_json, deformer_weights::write_json, false, true},
-    Format{"mGear skin", ".jSkin", jskin::recognises, jskin::read, jskin::write, false, true},
+           deformer_weights::read_json, deformer_weights::write_json, fixed, 0.01, false, true},
+    Format{"mGear skin", ".jSkin", jskin::recognises, jskin::read, jskin::write, fixed, 0.01, false,
+           true},
     Format{"glTF", ".glb", gltf::recognises, gltf::read, gltf::write_binary},
     Format{"glTF", ".gltf", gltf::recognises, gltf::read, gltf::write_text},
-    Format{"Maya ASCII", ".ma", maya::recognises, maya::read, maya::write},
+    Format{"Maya ASCII", ".ma", maya::recognises, maya::read, maya::write, fixed, 0.01},
     Format{"weight table", ".csv", weight_table::recognises, weight_table::read,
-           weight_table::write, false, true},
+           weight_table::write, fixed, 1, false, true},
     Format{"Maya weight maps", ".weightMap", weight_maps::recognises, weight_maps::read,
            weight_maps::write},
-    Format{"book", ".mesh", book::recognises, book::read, book::write, true},
-    Format{"book", ".skeleton_anim", nullptr, book::read, book::write},
-    Format{"OBJ", ".obj", obj::recognises, obj::read, obj::write},
+    Format{"book", ".mesh", book::recognises, book::read, book::write, states_nothing, 1, true},
+    Format{"book", ".skeleton_anim", nullptr, book::read, book::write, states_nothing},
+    Format{"OBJ", ".obj", obj::recognises, obj::read, obj::write, states_nothing},
 };
 
 /// What people pass by mistake.
@@ -100,6 +107,31 @@ const Format& format_to_write(const std::filesystem::path& path) {
     }
     throw Error(ErrorCode::usage, "the extension names no format that Sinew writes",
                 fmt::format("Use one of {}.", extensions_with(&Format::write)), {}, path);
+}
+
+EngineSpace space_for(const Format& format, const SpaceRequest& request) {
+    const EngineSpace space = complete(request, format.metres_per_unit);
+    if (format.space == fixed && space != EngineSpace{.metres_per_unit = format.metres_per_unit}) {
+        throw Error(
+            ErrorCode::usage,
+            fmt::format(
+                "{} is always right-handed, Y up, facing +Z and in {}, with its own origin of UVs",
+                format.name, format.metres_per_unit == 1 ? "metres" : "centimetres"),
+            "Leave out the options for another space, or write .sinew, .fbx or .obj.");
+    }
+    if (format.space == states_axes && space.flip_v) {
+        throw Error(ErrorCode::usage,
+                    fmt::format("{} always has the origin of UVs at the bottom left", format.name),
+                    "Leave out --flip-v, or write .sinew or .obj.");
+    }
+    return space;
+}
+
+bool is_character_extension(std::string_view extension) {
+    // The book's clips are read with their mesh.
+    return extension != ".skeleton_anim" && std::ranges::any_of(formats, [&](const Format& format) {
+               return format.extension == extension && !format.takes_weight_sets;
+           });
 }
 
 }  // namespace sinew

@@ -24,4 +24,18 @@ bool inflate_zlib(ByteView compressed, std::span<std::uint8_t> out) {
                                       out.data(), out.size(), nullptr) == LIBDEFLATE_SUCCESS;
 }
 
+Bytes deflate_zlib(ByteView bytes) {
+    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> deflater(
+        libdeflate_alloc_compressor(4), libdeflate_free_compressor);
+    if (!deflater) throw std::bad_alloc();
+    Bytes out(libdeflate_zlib_compress_bound(deflater.get(), bytes.size()));
+    out.resize(libdeflate_zlib_compress(deflater.get(), bytes.data(), bytes.size(), out.data(),
+                                        out.size()));
+    return out;
+}
+
+std::uint32_t crc32(ByteView bytes) {
+    return libdeflate_crc32(0, bytes.data(), bytes.size());
+}
+
 }  // namespace sinew

@@ -77,4 +77,8 @@ private:
 /// Inflates a zlib stream. False unless it is sound and fills `out` exactly.
 [[nodiscard]] bool inflate_zlib(ByteView compressed, std::span<std::uint8_t> out);
 
+Bytes deflate_zlib(ByteView bytes);
+
+std::uint32_t crc32(ByteView bytes);
+
 }  // namespace sinew

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "io/interrupts.hpp"
 #include "io/text.hpp"
 #include "model/messages.hpp"
 
@@ -55,9 +56,11 @@ public:
     ~Transaction() {
         std::error_code ignored;
         for (const Step& step : steps_) {
-            if (!committed_ && step.is_placed) fs::remove(step.target, ignored);
-            if (!committed_ && !step.backup.empty()) fs::rename(step.backup, step.target, ignored);
-            if (committed_ && !step.backup.empty()) fs::remove(step.backup, ignored);
+            std::error_code failure;
+            if (!committed_ && step.is_placed && step.backup.empty())
+                fs::remove(step.target, ignored);
+            if (!committed_ && !step.backup.empty()) fs::rename(step.backup, step.target, failure);
+            if (!step.backup.empty() && !failure) fs::remove(step.backup, ignored);
             if (!step.staged.empty()) fs::remove(step.staged, ignored);
         }
         if (committed_) return;
@@ -81,6 +84,7 @@ public:
                      static_cast<std::streamsize>(file.bytes.size()));
         if (stream) stream.close();
         if (!stream) throw cannot_write(file.path, last_system_error());
+        if (is_interrupt_waiting()) throw cannot_write(file.path, "it was interrupted");
     }
 
     void stage_removal(const fs::path& path) { steps_.push_back({path}); }
@@ -92,7 +96,9 @@ public:
             std::error_code missing;
             if (!is_last_write && fs::exists(step.target, missing)) {
                 const fs::path backup = passing_name(step.target);
-                move(step.target, backup, step);
+                // With a second link, a kill can leave no moment in which the name is missing.
+                if (!step.staged.empty()) fs::create_hard_link(step.target, backup, missing);
+                if (step.staged.empty() || missing) move(step.target, backup, step);
                 step.backup = backup;
             }
             if (step.staged.empty()) continue;
@@ -120,6 +126,7 @@ private:
         if (failure) throw cannot_write(step.target, failure.message());
     }
 
+    Uninterrupted uninterrupted_;
     std::vector<Step> steps_;
     std::vector<fs::path> new_folders_;
     bool committed_ = false;
@@ -138,7 +145,8 @@ Bytes read_file(const fs::path& path, const Limits& limits) {
     if (size > limits.file_bytes) {
         throw Error(ErrorCode::too_large,
                     fmt::format("it has {} bytes, and the limit is {}", size, limits.file_bytes),
-                    "Export fewer meshes or clips to each file.", {}, path);
+                    "Export less to each file, or raise the limit with --limit file-bytes=N.", {},
+                    path);
     }
 
     std::ifstream stream(path, std::ios::binary);
@@ -159,7 +167,8 @@ void write_files(const FileSet& set, std::span<const fs::path> inputs) {
     for (const OutputFile& file : set.files) {
         if (is_among(file.path, inputs)) {
             throw Error(ErrorCode::usage, "the output would replace an input",
-                        "Choose another name or folder for the output.", {}, file.path);
+                        "Choose another name or folder for the output, or give --in-place.", {},
+                        file.path);
         }
         std::error_code missing;
         if (fs::exists(file.path, missing) && !fs::is_regular_file(file.path, missing)) {
@@ -174,6 +183,16 @@ void write_file(const fs::path& path, Bytes bytes, std::span<const fs::path> inp
     FileSet set;
     set.files.push_back({path, std::move(bytes)});
     write_files(set, inputs);
+}
+
+void remove_abandoned_files(const fs::path& folder) {
+    std::error_code failure;
+    for (fs::recursive_directory_iterator at(folder, failure), end; !failure && at != end;
+         at.increment(failure)) {
+        const std::string name = path_text(at->path().filename());
+        std::error_code ignored;
+        if (name.starts_with(".sinew-") && name.ends_with(".tmp")) fs::remove(at->path(), ignored);
+    }
 }
 
 bool is_same_file(const fs::path& a, const fs::path& b) {

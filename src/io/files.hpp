@@ -34,6 +34,9 @@ void write_files(const FileSet& set, std::span<const std::filesystem::path> inpu
 void write_file(const std::filesystem::path& path, Bytes bytes,
                 std::span<const std::filesystem::path> inputs = {});
 
+/// Removes, from a whole tree, the passing files of writers that were killed.
+void remove_abandoned_files(const std::filesystem::path& folder);
+
 /// Whether both exist and are one file, by whatever names.
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "io/interrupts.hpp"
 #include "model/messages.hpp"
 
 #ifdef _WIN32
@@ -252,7 +253,9 @@ private:
 
 ProcessResult run_process(const ProcessRequest& request) {
     const Clock::time_point start = Clock::now();
-    const auto has_time = [&] { return Clock::now() - start < request.time_limit; };
+    const auto has_time = [&] {
+        return Clock::now() - start < request.time_limit && !is_interrupt_waiting();
+    };
     Child child(request);
     ProcessResult result;
     while (!child.has_ended(result)) {

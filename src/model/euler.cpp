@@ -1,6 +1,7 @@
 #include "model/euler.hpp"
 
 #include <cmath>
+#include <numbers>
 
 #include "model/math.hpp"
 
@@ -32,6 +33,28 @@ Vec3 to_euler(const Quat& rotation, const AxisOrder& order) {
         radians[first] = std::atan2(-sign * axes[last][middle], axes[middle][middle]);
     }
     return radians;
+}
+
+Vec3 nearest_euler(const Quat& rotation, const Vec3& previous, const AxisOrder& order) {
+    constexpr double pi = std::numbers::pi;
+    const auto [first, middle, last] = order;
+    const auto unwound = [&](const Vec3& angles) {
+        return angles + glm::round((previous - angles) / (2 * pi)) * (2 * pi);
+    };
+    Vec3 plain = to_euler(rotation, order);
+    if (std::cos(plain[middle]) < 1e-6) {
+        // The first and last turns are then about one axis, so the last can stay where it was.
+        const double sign =
+            std::copysign(1.0, middle == (first + 1) % 3 ? plain[middle] : -plain[middle]);
+        plain[first] += sign * (previous[last] - plain[last]);
+        plain[last] = previous[last];
+        return unwound(plain);
+    }
+    Vec3 other = plain + pi;
+    other[middle] = pi - plain[middle];
+    plain = unwound(plain);
+    other = unwound(other);
+    return glm::distance(plain, previous) <= glm::distance(other, previous) ? plain : other;
 }
 
 }  // namespace sinew

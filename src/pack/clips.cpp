@@ -171,16 +171,17 @@ runtime::Box bounds_of(const CompressedClip& clip) {
 
 }  // namespace
 
-double default_tolerance(const Character& character) {
+double default_tolerance(const Character& character, double metres_per_unit) {
     constexpr double usual = 1e-4;
-    const double size = surface_size(character);
+    const double size = surface_size(character) * metres_per_unit;
     return size > 0 ? usual * std::min(size, 1.0) : usual;
 }
 
-void pack_clips(Builder& builder, const Character& character, double tolerance) {
+void pack_clips(Builder& builder, const Character& character, double tolerance,
+                double metres_per_unit) {
     const std::vector<Clip>& clips = character.clips;
     if (clips.empty()) return;
-    const Shells shells = make_shells(character);
+    const Shells shells = make_shells(character, metres_per_unit);
     std::vector<CompressedClip> compressed(clips.size());
     tbb::parallel_for(std::size_t{0}, clips.size(), [&](std::size_t index) {
         compressed[index] = Compressor(character, shells, clips[index], tolerance).run();

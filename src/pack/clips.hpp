@@ -7,12 +7,13 @@
 namespace sinew::pack {
 
 /// 0.1 mm, or less for a small model. In metres.
-double default_tolerance(const Character& character);
+double default_tolerance(const Character& character, double metres_per_unit = 1);
 
 /// Stores the character's clips in the builder's asset, so that no point of the surface is further
 /// than `tolerance` metres from its source. Each clip records how near it came, which is past the
 /// tolerance only where single precision cannot reach it.
-void pack_clips(Builder& builder, const Character& character, double tolerance);
+void pack_clips(Builder& builder, const Character& character, double tolerance,
+                double metres_per_unit);
 
 /// Linear keys that play as the runtime plays `clip`.
 Clip unpack_clip(const runtime::Asset& asset, const runtime::Clip& clip, Budget& budget);

@@ -23,6 +23,7 @@ constexpr bool is_same_number(Model model, Packed packed) {
 static_assert(is_same_number(NodeKind::helper, runtime::NodeKind::helper) &&
               is_same_number(TextureRole::emissive, runtime::TextureRole::emissive) &&
               is_same_number(Wrap::mirror, runtime::Wrap::mirror) &&
+              is_same_number(Axis::minus_z, runtime::Axis::minus_z) &&
               is_same_number(AlphaMode::blend, runtime::AlphaMode::blend));
 
 Error past_single_precision(Place place) {
@@ -121,27 +122,32 @@ void pack_materials(Builder& builder, const Character& character) {
 }
 
 /// The file, with the header that vouches for it.
-Bytes seal(const Builder& builder) {
+Bytes seal(const Builder& builder, const EngineSpace& space) {
     Bytes file = builder.bytes();
     auto& asset = *reinterpret_cast<runtime::Asset*>(file.data());
     std::memcpy(asset.signature, runtime::file_signature.data(), sizeof asset.signature);
     asset.version = runtime::file_version;
-    asset.space = {};
+    asset.space = {static_cast<float>(space.metres_per_unit), static_cast<runtime::Axis>(space.up),
+                   static_cast<runtime::Axis>(space.forward),
+                   static_cast<runtime::Handedness>(space.handedness),
+                   space.flip_v ? runtime::UvOrigin::top_left : runtime::UvOrigin::bottom_left};
     asset.file_size = static_cast<std::uint32_t>(file.size());
     asset.checksum = runtime::checksum_of(file);
     return file;
 }
 
 /// Numbers that each fit a float can overflow one when a hierarchy multiplies them.
-void review_clip(const runtime::Clip& clip, double tolerance, Report& report) {
+void review_clip(const runtime::Clip& clip, double tolerance, double metres_per_unit,
+                 Report& report) {
     const std::string name = in_quotes(clip.name.view());
     const double size = glm::distance(widen(clip.bounds.low), widen(clip.bounds.high));
     if (!std::isfinite(size) || !std::isfinite(clip.error) || !std::isnormal(clip.rate))
         throw past_single_precision(Place::at_item("clip " + name));
     if (clip.error <= static_cast<float>(tolerance)) return;
-    report.warn("clip-past-tolerance",
-                fmt::format("in single precision, clip {} is within {:.3g} mm and not {:.3g} mm",
-                            name, clip.error * 1000, tolerance * 1000));
+    report.warn(
+        "clip-past-tolerance",
+        fmt::format("in single precision, clip {} is within {:.3g} mm and not {:.3g} mm", name,
+                    clip.error * metres_per_unit * 1000, tolerance * metres_per_unit * 1000));
 }
 
 void report_losses(const Character& character, Report& report) {
@@ -162,28 +168,34 @@ bool colors_always_tint(const Character& character) {
     return source != nullptr ? source->colors_tint : character.origin.format.starts_with("glTF");
 }
 
-}  // namespace pack
-
-Bytes pack_character(const Character& character, Report& report, std::optional<double> tolerance) {
+Bytes pack_in_space(const Character& character, const EngineSpace& space, Report& report,
+                    std::optional<double> tolerance) {
     if (tolerance && !(*tolerance >= 0 && std::isfinite(*tolerance))) {
         throw Error(ErrorCode::usage, "the tolerance is not a length", "Give one such as 0.1mm.");
     }
     validate(character);
-    const double allowed = tolerance ? *tolerance : pack::default_tolerance(character);
+    const double unit = space.metres_per_unit;
+    const double allowed = (tolerance ? *tolerance : default_tolerance(character, unit)) / unit;
 
-    pack::Builder builder;
-    pack::pack_nodes(builder, character.nodes);
-    pack::pack_meshes(builder, character);
-    pack::pack_clips(builder, character, allowed);
-    pack::pack_materials(builder, character);
-    Bytes file = pack::seal(builder);
+    Builder builder;
+    pack_nodes(builder, character.nodes);
+    pack_meshes(builder, character);
+    pack_clips(builder, character, allowed, unit);
+    pack_materials(builder, character);
+    Bytes file = seal(builder, space);
 
     // Only rounding can make a valid character into a file that the runtime refuses.
     const runtime::Opened opened = runtime::open(file);
-    if (opened.asset == nullptr) throw pack::past_single_precision(Place::at_byte(opened.byte));
-    for (const runtime::Clip& clip : opened.asset->clips) pack::review_clip(clip, allowed, report);
-    pack::report_losses(character, report);
+    if (opened.asset == nullptr) throw past_single_precision(Place::at_byte(opened.byte));
+    for (const runtime::Clip& clip : opened.asset->clips) review_clip(clip, allowed, unit, report);
+    report_losses(character, report);
     return file;
+}
+
+}  // namespace pack
+
+Bytes pack_character(const Character& character, Report& report, std::optional<double> tolerance) {
+    return pack::pack_in_space(character, {}, report, tolerance);
 }
 
 }  // namespace sinew

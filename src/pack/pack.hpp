@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "edit/engine_space.hpp"
 #include "model/budget.hpp"
 #include "sinew/pack/packing.hpp"
 #include "sinew/runtime/asset.hpp"
@@ -11,13 +12,19 @@ namespace sinew::pack {
 /// As `runtime::open`, but a refusal is thrown as an `Error`.
 const runtime::Asset& open_asset(ByteView bytes);
 
+/// As `pack_character`, for a character that is in `space`. `tolerance` is still in metres.
+Bytes pack_in_space(const Character& character, const EngineSpace& space, Report& report,
+                    std::optional<double> tolerance);
+
+EngineSpace space_of(const runtime::Asset& asset);
+
 /// What an unpacked character keeps in `Origin::record`.
 struct Source {
     bool colors_tint = false;
     std::shared_ptr<const Bytes> file;  ///< Null unless it was read from one.
 };
 
-/// The result is not yet validated.
+/// The result is in Sinew's space, and not yet validated.
 Character unpack(const runtime::Asset& asset, Budget& budget);
 
 /// Only glTF, and a `.sinew` made from it, say that vertex colours multiply the material. Elsewhere

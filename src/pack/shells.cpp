@@ -103,10 +103,11 @@ double surface_size(const Character& character) {
     return extent.empty() ? 0 : 2 * glm::length(extent.half_size());
 }
 
-Shells make_shells(const Character& character) {
+Shells make_shells(const Character& character, double metres_per_unit) {
+    const double probe = usual_probe / metres_per_unit;
     const double size = surface_size(character);
     Shells shells{std::vector<Shell>(character.nodes.size()), size > 0,
-                  size > 0 ? std::min(usual_probe, size / 20) : usual_probe};
+                  size > 0 ? std::min(probe, size / 20) : probe};
     const std::vector<Mat4> world = world_matrices(character, stored_pose(character));
     const std::vector<std::vector<double>> largest_weights = largest_morph_weights(character);
 

@@ -45,7 +45,7 @@ struct Shells {
     std::vector<std::vector<double>> morph_reach;
 };
 
-Shells make_shells(const Character& character);
+Shells make_shells(const Character& character, double metres_per_unit = 1);
 
 /// The diagonal of the stored pose's surface, in metres. It is 0 if there is none.
 double surface_size(const Character& character);

@@ -65,12 +65,14 @@ const runtime::Asset& open_asset(ByteView bytes) {
     }
 }
 
+EngineSpace space_of(const runtime::Asset& asset) {
+    const runtime::Space& space = asset.space;
+    return {static_cast<Axis>(space.up), static_cast<Axis>(space.forward),
+            static_cast<Handedness>(space.handedness), space.metres_per_unit,
+            space.uv_origin == runtime::UvOrigin::top_left};
+}
+
 Character unpack(const runtime::Asset& asset, Budget& budget) {
-    if (asset.space != runtime::Space{}) {
-        throw Error(ErrorCode::unsupported, "the file was written for another space",
-                    "Update Sinew, or convert the source again with this one.",
-                    Place::at_byte(offsetof(runtime::Asset, space)));
-    }
     Character character;
     for (std::size_t node = 0; node < asset.parents.size(); ++node) {
         character.nodes.push_back({std::string(asset.node_names[node].view()), asset.parents[node],
@@ -94,6 +96,7 @@ Character unpack(const runtime::Asset& asset, Budget& budget) {
             {std::string(image.name.view()), Bytes(image.bytes.begin(), image.bytes.end())});
     }
     character.origin.record = Source{asset.colors_tint != 0};
+    leave_space(character, space_of(asset));
     return character;
 }
 

@@ -1,7 +1,11 @@
+#include "edit/add_clips.hpp"
 #include "edit/clips.hpp"
 #include "formats/steps.hpp"
 #include "formats/table.hpp"
+#include "model/messages.hpp"
 #include "pack/pack.hpp"
+#include "pipeline/depfile.hpp"
+#include "pipeline/edit_steps.hpp"
 #include "pipeline/verify.hpp"
 #include "sinew/pipeline/jobs.hpp"
 #include "weights/apply.hpp"
@@ -11,10 +15,11 @@
 namespace sinew {
 namespace {
 
-void combine(Character& character, Character more, Report& report) {
+void combine(Character& character, ClipSource source, Report& report) {
+    Character& more = source.character;
     if (more.weight_sets.empty()) {
         require_more_than_weights(character);
-        add_clips(character, std::move(more), report);
+        add_clips(character, std::move(source), report);
     } else if (character.weight_sets.empty()) {
         apply_weight_sets(character, more.weight_sets, report);
     } else {
@@ -28,13 +33,35 @@ void limit_weight_sets(std::vector<WeightSet>& sets, std::size_t most, Report& r
     take_weights(sets, std::move(stand_in));
 }
 
+/// Makes the changes that save room. What they cost is part of the error, so where one will be
+/// measured, it returns the character as it was.
+std::optional<Character> economise(Character& character, const Format& format,
+                                   const ConvertOptions& options, Report& report) {
+    Edits edits = options.edits;
+    // Packing leaves out keys by itself, and both together would pass the tolerance.
+    if (format.extension == ".sinew") edits.thin.reset();
+    std::optional<Character> whole;
+    if (options.verify && (options.max_influences || edits.rate || edits.thin)) whole = character;
+    if (options.max_influences) {
+        limit_influences(character, *options.max_influences, report, options.limit_method);
+        limit_weight_sets(character.weight_sets, *options.max_influences, report);
+    }
+    edit_storage(character, edits, report);
+    if (edits.drop_meshes) {
+        Report unheard;
+        drop_meshes(character, report);
+        if (whole) drop_meshes(*whole, unheard);
+    }
+    return whole;
+}
+
 Packing measure_packing(const runtime::Asset& asset) {
     Packing packing{asset.file_size, asset.clips.size_bytes()};
     for (const runtime::Clip& clip : asset.clips) {
         packing.clip_bytes += clip.name.size_bytes() + clip.tracks.size_bytes() +
                               clip.constants.size_bytes() + clip.moments.size_bytes() +
                               clip.segments.size_bytes() + clip.keys.size_bytes();
-        packing.error = std::max<double>(packing.error, clip.error);
+        packing.error = std::max<double>(packing.error, clip.error * asset.space.metres_per_unit);
     }
     return packing;
 }
@@ -45,13 +72,19 @@ Character load(std::span<const std::filesystem::path> inputs, Report& report,
                const ReadOptions& options) {
     if (inputs.empty()) throw Error(ErrorCode::usage, "there is no input", "Name a file to read.");
     std::vector<std::filesystem::path> others(inputs.begin() + 1, inputs.end());
-    Character character = read_with_companions(inputs[0], others, report, options);
+    const bool has_silent = (options.input_up || options.input_scale) &&
+                            std::ranges::any_of(inputs, is_silent_about_space);
+    const auto options_for = [&](const std::filesystem::path& path) {
+        return has_silent && !is_silent_about_space(path) ? uncorrected(options) : options;
+    };
+    Character character = read_with_companions(inputs[0], others, report, options_for(inputs[0]));
     for (const std::filesystem::path& path : others) {
-        Character more = read_character(path, report, options);
+        Character more = read_character(path, report, options_for(path));
+        const bool has_unit = more.origin.format != "BVH" || options.input_scale;
         std::vector<std::filesystem::path>& files = character.origin.files;
         files.insert(files.end(), more.origin.files.begin(), more.origin.files.end());
         try {
-            combine(character, std::move(more), report);
+            combine(character, {std::move(more), path_text(path.stem()), has_unit}, report);
         } catch (const Error& error) {
             throw error.in_file(path);
         }
@@ -63,7 +96,8 @@ Conversion convert(std::span<const std::filesystem::path> inputs,
                    const std::filesystem::path& output, Report& report,
                    const ConvertOptions& options) {
     // A wrong extension should not wait for a long read.
-    format_to_write(output);
+    const Format& format = format_to_write(output);
+    space_for(format, options.write.space);
     if (options.max_influences == 0U) {
         throw Error(ErrorCode::usage, "a point cannot have no influences", "Allow 1 or more.");
     }
@@ -73,23 +107,24 @@ Conversion convert(std::span<const std::filesystem::path> inputs,
     }
     Character character = load(inputs, report, options.read);
     if (!options.clips.empty()) keep_clips(character, options.clips);
-    // What a cut of influences costs is part of the error.
-    std::optional<Character> uncut;
-    if (options.max_influences && options.verify) uncut = character;
-    if (options.max_influences) {
-        limit_influences(character, *options.max_influences, report, options.limit_method);
-        limit_weight_sets(character.weight_sets, *options.max_influences, report);
-    }
-    const FileSet files = encode_character(character, output, report, options.write);
+    edit_motion(character, options.edits, report);
+    const std::optional<Character> whole = economise(character, format, options, report);
+    FileSet files = encode_character(character, output, report, options.write);
     Conversion conversion{character.origin.files};
     if (extension_of(output) == ".sinew")
         conversion.packing = measure_packing(pack::open_asset(files.files.front().bytes));
     if (options.verify)
         conversion.verification =
-            verify(uncut ? *uncut : character, files, output, options, report);
+            verify(whole ? *whole : character, files, output, options, report);
     const bool is_refused =
         options.strict && conversion.verification && !conversion.verification->passed;
-    if (!is_refused) conversion.files_written = commit(files, character.origin);
+    if (is_refused) return conversion;
+    if (!options.depfile.empty()) {
+        const std::string rule = depfile_text(output, character.origin.files);
+        // First, so that it is no newer than the output.
+        files.files.insert(files.files.begin(), {options.depfile, Bytes(rule.begin(), rule.end())});
+    }
+    conversion.files_written = commit(files, character.origin, options.write);
     return conversion;
 }
 

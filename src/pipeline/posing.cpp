@@ -35,7 +35,8 @@ JsonValue skin_json(const Character& character, const Mesh& mesh, const std::vec
     return {{"mesh", mesh.name}, {"joints", joints}};
 }
 
-JsonValue pose_json(const Character& character, const Pose& pose, const std::vector<Mat4>& world) {
+JsonValue pose_json(const Character& character, const Pose& pose, const std::vector<Mat4>& world,
+                    const std::string& space) {
     JsonValue joints = JsonValue::array();
     for (const Node& node : character.nodes) {
         const std::size_t index = joints.size();
@@ -61,11 +62,13 @@ JsonValue pose_json(const Character& character, const Pose& pose, const std::vec
             if (first_skinning.is_null()) first_skinning = joint["skinning"];
         }
     }
-    return {{"space", "right-handed, Y up, metres; matrices column by column"},
+    return {{"space", space + "; matrices column by column"},
             {"joints", joints},
             {"skins", skins},
             {"morphs", morphs}};
 }
+
+constexpr const char* own_space = "right-handed, Y up, metres";
 
 using SurfaceOf = std::function<Surface(const Instance&)>;
 
@@ -92,16 +95,26 @@ Character snapshot(const Character& character, const SurfaceOf& surface_of) {
 }
 
 void write_posed(const Character& character, const Pose& pose, const std::vector<Mat4>& world,
-                 const SurfaceOf& surface_of, const std::filesystem::path& output, Report& report) {
+                 const SurfaceOf& surface_of, const std::filesystem::path& output, Report& report,
+                 const char* space = own_space) {
     if (extension_of(output) == ".obj") {
         write_character(snapshot(character, surface_of), output, report);
     } else if (extension_of(output) == ".json") {
-        const std::string text = json_text(pose_json(character, pose, world));
+        const std::string text = json_text(pose_json(character, pose, world, space));
         write_file(output, Bytes(text.begin(), text.end()), character.origin.files);
     } else {
         throw Error(ErrorCode::usage, "a pose cannot be written with this extension",
                     "Use .obj for the surface or .json for the joints.", {}, output);
     }
+}
+
+void write_exact(const Character& character, const Pose& pose, const std::filesystem::path& output,
+                 Report& report, const char* space) {
+    const std::vector<Mat4> world = world_matrices(character, pose);
+    const auto surface_of = [&](const Instance& instance) {
+        return pose_surface(character, instance, pose, world);
+    };
+    write_posed(character, pose, world, surface_of, output, report, space);
 }
 
 }  // namespace
@@ -141,18 +154,21 @@ Pose pose_at(const Character& character, const Moment& moment, Report& report) {
 void write_pose(const Character& character, const Pose& pose, const std::filesystem::path& output,
                 Report& report) {
     require_more_than_weights(character);
-    const std::vector<Mat4> world = world_matrices(character, pose);
-    const auto surface_of = [&](const Instance& instance) {
-        return pose_surface(character, instance, pose, world);
-    };
-    write_posed(character, pose, world, surface_of, output, report);
+    write_exact(character, pose, output, report, own_space);
 }
 
 void write_pose(std::span<const std::filesystem::path> inputs, const Moment& moment,
-                const std::filesystem::path& output, Report& report, const ReadOptions& options) {
-    const Character character = load(inputs, report, options);
+                const std::filesystem::path& output, Report& report, const ReadOptions& options,
+                const SpaceRequest& space) {
+    const EngineSpace wanted = complete(space);
+    Character character = load(inputs, report, options);
+    if (wanted != EngineSpace()) {
+        enter_space(character, wanted);
+        write_exact(character, pose_at(character, moment, report), output, report, "as asked for");
+        return;
+    }
     const auto* source = std::any_cast<pack::Source>(&character.origin.record);
-    if (source == nullptr || inputs.size() > 1) {
+    if (source == nullptr || !source->file || inputs.size() > 1) {
         write_pose(character, pose_at(character, moment, report), output, report);
         return;
     }

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "formats/steps.hpp"
+#include "formats/table.hpp"
 #include "weights/apply.hpp"
 
 namespace sinew {
@@ -65,6 +67,7 @@ std::string find_cause(const Diff& found, const Character& source, const Charact
         if (is_morphed(source, *clip, found.worst) && report.count("morphs-left-out") > 0)
             causes.emplace_back("morphs left out");
     }
+    if (report.count("scale-left-out") > 0) causes.emplace_back("scale left out");
     // Rounding is always there, so it is named only where nothing but weights differs.
     if (causes.empty() && has("weights") && back.origin.format == "book")
         causes.emplace_back("whole-percent weights");
@@ -87,7 +90,10 @@ std::optional<Verification> verify(const Character& source, const FileSet& files
         extension_of(output) == ".skeleton_anim" && options.write.book_chapter == 20;
     if (source.nodes.empty() || is_skinning_only) return std::nullopt;
     try {
-        const Character back = read_back(source, files, output, options.read);
+        Character back = read_back(source, files, output, uncorrected(options.read));
+        if (const Format& format = format_to_write(output);
+            format.space == SpaceRule::states_nothing)
+            leave_space(back, space_for(format, options.write.space));
         Verification verification{diff(source, back, {options.tolerance, true})};
         verification.passed = verification.diff.max_mm <= options.tolerance * 1000;
         if (!verification.passed)

@@ -67,7 +67,7 @@ WeightEdit edit_weights(std::span<const std::filesystem::path> inputs,
                         const std::filesystem::path& output, const WeightTool& tool, Report& report,
                         const ReadOptions& read, const WriteOptions& write) {
     // A wrong extension should not wait for a long job.
-    format_to_write(output);
+    space_for(format_to_write(output), write.space);
     Character character = load(inputs, report, read);
     WeightEdit edit;
     try {

@@ -165,7 +165,8 @@ TEST_P(CorpusCharacter, TransfersToAFinerAndToACoarserCopy) {
         Character target = bare(copy.mesh);
         transfer_weights(target, source, {}, {}, report);
         copy.mesh.skin = skin;
-        const double miss = worst_miss(target, {source.nodes, {copy.mesh}, {{0, 0}}, {}, {}, source.clips});
+        const double miss =
+            worst_miss(target, {source.nodes, {copy.mesh}, {{0, 0}}, {}, {}, source.clips});
         std::printf("%zu points from %zu: %.2f%% of the height\n", copy.ends.size(),
                     sheet.rows.size(), 100 * miss);
         EXPECT_LT(miss, 0.01);

@@ -255,13 +255,13 @@ TEST_F(Book, NamesTheCauseOfEachFault) {
     }
 }
 
-TEST(LimitInfluences, KeepsTheLargestAndTheTotalAndReportsTheRest) {
+TEST(LimitInfluences, KeepsTheLargestAndReportsTheRest) {
     Character arm = bending_arm();
     arm.meshes[0].skin->weights[1][0].weight = 1.5;
     Report report;
-    limit_influences(arm, 1, report);
+    limit_influences(arm, 1, report, LimitMethod::largest);
     EXPECT_EQ(arm.meshes[0].skin->weights[1].size(), 1U);
-    EXPECT_EQ(arm.meshes[0].skin->weights[1][0], (Influence{0, 2}));
+    EXPECT_EQ(arm.meshes[0].skin->weights[1][0], (Influence{0, 1}));
     EXPECT_TRUE(contains(
         report.entries().at(0).message,
         "2 points had more, and 37.5% of their weight was dropped on average and 50% at worst"));

@@ -61,7 +61,8 @@ TEST(BestBlend, FindsTheTwoJointsThatStraddleTheGoal) {
     // Three parts of the first miss cancel one of the last.
     const std::array misses{Vec2(1, 0), Vec2(2, 1), Vec2(-3, 0)};
     JointTable table(3);
-    for (std::size_t at = 0; at < 9; ++at) table(at / 3, at % 3) = glm::dot(misses[at / 3], misses[at % 3]);
+    for (std::size_t at = 0; at < 9; ++at)
+        table(at / 3, at % 3) = glm::dot(misses[at / 3], misses[at % 3]);
     const Row blend = best_blend(table, 2, Row{{0, 0.5}, {1, 0.5}});
     ASSERT_EQ(blend.size(), 2U);
     EXPECT_NEAR(weight_of(blend, 0), 0.75, 1e-6);

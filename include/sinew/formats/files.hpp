@@ -25,6 +25,9 @@ struct ReadOptions {
     /// many metres one of its units is.
     std::optional<Axis> input_up;
     std::optional<double> input_scale;
+    /// The Windows code page, such as 932, of names that are not UTF-8. The default is the one that
+    /// a Maya scene states, or else 1252 with a warning.
+    std::optional<unsigned> code_page;
 };
 
 enum class MapFormat { png, tiff, jpeg };
@@ -47,6 +50,8 @@ struct WriteOptions {
     std::optional<double> tolerance;
     /// A format that fixes its space throws `Error` at a contradiction.
     SpaceRequest space;
+    /// Allows the output to be the file that the character was read from.
+    bool in_place = false;
 };
 
 /// Reads a file, whose format comes from its content, into Sinew's space. What is skipped goes
@@ -56,10 +61,14 @@ struct WriteOptions {
 
 /// Writes `character` in the format that the extension names, and returns the files written.
 /// What the format cannot hold goes into `report`. The files appear all together or, when it
-/// throws `Error`, not at all. None of `character.origin.files` is ever replaced.
+/// throws `Error`, not at all. None of `character.origin.files` is replaced, but `in_place`.
 std::vector<std::filesystem::path> write_character(const Character& character,
                                                    const std::filesystem::path& path,
                                                    Report& report,
                                                    const WriteOptions& options = {});
+
+/// For a program to call once, at its start. An interrupt or a request to terminate then waits
+/// until files that are being written have been finished or cleared away.
+void guard_files_against_interrupts();
 
 }  // namespace sinew

@@ -12,8 +12,13 @@ struct Limits {
     /// copies of shared data, baked keys): this much, plus `expansion_ratio` times the bytes read.
     std::uint64_t expansion_bytes = 256ULL << 20U;
     std::uint64_t expansion_ratio = 100;
-    std::uint64_t nesting = 128;
+    std::uint64_t nesting = 128;  ///< Of brackets or records in the file.
     std::uint64_t image_pixels = 16384ULL * 16384;
+    std::uint64_t nodes = 1'000'000;
+    std::uint64_t node_depth = 4096;     ///< Nodes from a root to a leaf.
+    std::uint64_t points = 100'000'000;  ///< Of all meshes, once for each instance.
+    std::uint64_t clips = 10'000;
+    std::uint64_t clip_seconds = 1'000'000;
 };
 
 }  // namespace sinew

@@ -8,6 +8,7 @@
 
 #include "sinew/check/diff.hpp"
 #include "sinew/formats/files.hpp"
+#include "sinew/pipeline/edits.hpp"
 #include "sinew/pose/pose.hpp"
 #include "sinew/weights/tools.hpp"
 
@@ -16,6 +17,8 @@ namespace sinew {
 
 /// Reads the first input as the character. Each later one adds its clips or, if it is a file of
 /// weights, replaces those of the meshes that it is for. Joints are matched by name.
+/// If some inputs state no space, as OBJ and BVH do, `input_up` and `input_scale` are for those
+/// alone.
 [[nodiscard]] Character load(std::span<const std::filesystem::path> inputs, Report& report,
                              const ReadOptions& options = {});
 
@@ -32,6 +35,10 @@ struct ConvertOptions {
     /// Writes nothing if the error is past the tolerance. It needs `verify`.
     bool strict = false;
     LimitMethod limit_method = LimitMethod::fit;  ///< For `max_influences`.
+
+    Edits edits;  ///< Made after `clips` are chosen.
+    /// If not empty, a Makefile rule that lists every file read is written here with the output.
+    std::filesystem::path depfile;
 };
 
 struct Verification {
@@ -78,7 +85,7 @@ void write_pose(const Character& character, const Pose& pose, const std::filesys
 /// The same, from files. A `.sinew` alone is sampled and skinned by the runtime, as in a game.
 void write_pose(std::span<const std::filesystem::path> inputs, const Moment& moment,
                 const std::filesystem::path& output, Report& report,
-                const ReadOptions& options = {});
+                const ReadOptions& options = {}, const SpaceRequest& space = {});
 
 /// The node tree, meshes, skins, materials and clips, for a person to read.
 [[nodiscard]] std::string describe(const Character& character);

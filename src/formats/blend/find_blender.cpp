@@ -25,6 +25,7 @@ std::optional<fs::path> program_at(const fs::path& place) {
 /// From a name such as `Blender 4.2` or `blender-3.6.5-linux-x64`.
 std::pair<int, int> version_in(const std::string& name) {
     std::pair<int, int> version;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): four digits cannot overflow.
     std::sscanf(name.c_str(), "%*[^0-9]%4d.%4d", &version.first, &version.second);
     return version;
 }

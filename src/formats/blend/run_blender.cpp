@@ -5,6 +5,7 @@
 #include "formats/blend/find_blender.hpp"
 #include "formats/blend/neutral.hpp"
 #include "io/files.hpp"
+#include "io/interrupts.hpp"
 #include "io/process.hpp"
 #include "io/text.hpp"
 #include "model/messages.hpp"
@@ -118,6 +119,9 @@ bool recognises(ByteView bytes) {
 }
 
 Character read(Input& input) {
+    // An interrupt stops Blender and clears up before it ends this program.
+    const Uninterrupted uninterrupted;
+    input.state_space({z_up_to_y_up, 1});
     const ScratchFolder scratch;
     const fs::path neutral = scratch.path() / "scene.sinew-scene";
     const ProcessRequest request = export_request(input, scratch.path(), neutral);

@@ -161,7 +161,7 @@ void Graph::add_object(const Record& record) {
     const auto type_template = templates_.find(record.name);
     objects_.push_back(
         {record, record.name, record.text(name_at + 1),
-         to_utf8(without_class(read_string(record, name_at))),
+         std::string(without_class(read_string(record, name_at))),
          Properties(record, type_template == templates_.end() ? nullptr : &type_template->second)});
 
     if (has_number) {

@@ -151,6 +151,7 @@ Character read_scene(Input& input) {
 
     Character character = SceneReader(graph, settings, input).read();
     convert_space(character, settings);
+    input.state_space({settings.axes, settings.metres_per_unit});
     return character;
 }
 

@@ -10,6 +10,12 @@
 namespace sinew::fbx {
 namespace {
 
+constexpr double ntsc = 1000.0 / 1001;
+// By TimeMode. Zero stands for the default and for the custom rate.
+constexpr std::array<double, 19> rates{0,         120,       100,       60, 50,   48,        30, 30,
+                                       30 * ntsc, 30 * ntsc, 25,        24, 1000, 24 * ntsc, 0,  96,
+                                       72,        60 * ntsc, 120 * ntsc};
+
 Mat3 read_axes(const Properties& global, Report& report) {
     Mat3 axes(0.0);
     int row = 0;
@@ -26,11 +32,6 @@ Mat3 read_axes(const Properties& global, Report& report) {
 }
 
 double read_frame_rate(const Properties& global, const Record& root) {
-    constexpr double ntsc = 1000.0 / 1001;
-    // By TimeMode. Zero stands for the default and for the custom rate.
-    constexpr std::array<double, 19> rates{
-        0,  120, 100,  60,        50, 48, 30, 30,        30 * ntsc, 30 * ntsc,
-        25, 24,  1000, 24 * ntsc, 0,  96, 72, 60 * ntsc, 120 * ntsc};
     const auto mode = static_cast<std::size_t>(global.integer("TimeMode", 0));
     const std::array candidates{
         mode < rates.size() ? rates[mode] : 0, global.number("CustomFrameRate", 0),
@@ -66,6 +67,16 @@ RootVote poll_roots(const Character& character, const Quat& turn, double scale) 
 }
 
 }  // namespace
+
+std::int32_t time_mode_of(double rate) {
+    constexpr std::int32_t custom = 14;
+    for (std::size_t mode = 1; mode < rates.size(); ++mode) {
+        // Mode 8 is 9 with dropped frame numbers.
+        if (mode != 8 && std::abs(rates[mode] - rate) < 1e-5 * rate)
+            return static_cast<std::int32_t>(mode);
+    }
+    return custom;
+}
 
 Settings read_settings(const Graph& graph, Report& report) {
     const Record& root = graph.root();

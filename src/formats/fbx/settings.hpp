@@ -23,6 +23,9 @@ struct Settings {
     }
 };
 
+/// How `GlobalSettings` numbers a rate in frames a second.
+std::int32_t time_mode_of(double rate);
+
 Settings read_settings(const Graph& graph, Report& report);
 
 /// Takes a character from the file's axes and units to Sinew's.

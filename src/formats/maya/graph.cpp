@@ -28,6 +28,8 @@ Error SceneNode::damaged(const std::string& cause) const {
 }
 
 Graph::Graph(Input& input) : input_(input) {
+    if (const unsigned number = stated_code_page(as_text(input.bytes())); number != 0)
+        input.state_code_page(number);
     GraphBuilder(*this).read(input.path(), as_text(input.bytes()));
 }
 

@@ -266,8 +266,8 @@ void GraphBuilder::disconnect(std::string_view from, std::string_view to) {
 }
 
 std::string GraphBuilder::full_name(std::string_view name) const {
-    return to_utf8(name.starts_with(':') ? std::string(name.substr(1))
-                                         : scopes_.back().prefix + std::string(name));
+    return graph_.input().decode(name.starts_with(':') ? std::string(name.substr(1))
+                                                       : scopes_.back().prefix + std::string(name));
 }
 
 SceneNode& GraphBuilder::add_node(std::string_view name) {

@@ -271,6 +271,7 @@ Character read(Input& input) {
         input.report().note("z-up", "took the scene to be Z up, from its default cameras");
     }
     change_space(character, change, change);
+    input.state_space({change.axes, change.scale * graph.units().centimetres});
     character.origin.record =
         OriginalScene{input.shared_bytes(), input.had_byte_order_mark(),
                       std::move(reader.weight_statements), hash_all_but_weights(character)};

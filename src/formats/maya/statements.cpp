@@ -47,14 +47,19 @@ bool is_lead_byte(int code_page, std::uint8_t byte) {
 
 }  // namespace
 
-Source::Source(std::filesystem::path path, std::string_view text)
-    : path_(std::move(path)), text_(text) {
+unsigned stated_code_page(std::string_view text) {
     constexpr std::string_view label = "//Codeset:";
     const std::size_t at = text.substr(0, 2000).find(label);
-    if (at == std::string_view::npos) return;
+    if (at == std::string_view::npos) return 0;
     const std::string_view rest = text.substr(at + label.size(), 20);
     const std::int64_t number =
         parse_integer(trim(rest.substr(0, rest.find_first_of("\r\n")))).value_or(0);
+    return number > 0 && number < 65000 ? static_cast<unsigned>(number) : 0;
+}
+
+Source::Source(std::filesystem::path path, std::string_view text)
+    : path_(std::move(path)), text_(text) {
+    const unsigned number = stated_code_page(text);
     // An editor may have saved it as UTF-8 since.
     if (number >= 932 && number <= 950 && !is_utf8(text)) code_page_ = static_cast<int>(number);
 }

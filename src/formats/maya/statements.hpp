@@ -10,6 +10,9 @@
 
 namespace sinew::maya {
 
+/// The Windows code page that a scene's header names, or 0.
+unsigned stated_code_page(std::string_view text);
+
 /// The text of one file. Everything else points into it.
 class Source {
 public:

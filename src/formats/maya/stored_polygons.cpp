@@ -63,7 +63,7 @@ std::map<std::int64_t, Layer<Value>> read_layers(const Graph& graph, const Scene
     std::map<std::int64_t, Layer<Value>> layers;
     graph.for_settings(node, list, [&](Setting& setting) {
         if (setting.plug.is({list, name}))
-            layers[setting.plug[0].first].name = to_utf8(setting.values.string());
+            layers[setting.plug[0].first].name = graph.input().decode(setting.values.string());
         if (setting.plug.is({list, values}))
             read_elements(graph, setting, layers[setting.plug[0].first].values,
                           [&](Words& words) { return read_vector<Value>(graph, words); });
@@ -89,7 +89,7 @@ std::map<std::int64_t, Layer<Vec4f>> read_color_sets(const Graph& graph, const S
         const std::int64_t number = setting.plug[0].first;
         if (setting.values.empty()) return;
         if (setting.plug.is({list, {"clsn", "colorName"}}))
-            layers[number].name = to_utf8(setting.values.string());
+            layers[number].name = graph.input().decode(setting.values.string());
         if (!setting.plug.is({list, {"clsp", "colorSetPoints"}})) return;
         const std::size_t width = count_numbers(setting.values) / setting.plug.back().count();
         read_elements(graph, setting, layers[number].values, [&](Words& words) {

@@ -4,7 +4,7 @@
 
 #include <glm/trigonometric.hpp>
 
-#include "formats/maya/write_keys.hpp"
+#include "edit/frame_keys.hpp"
 
 namespace sinew::maya::writing {
 namespace {
@@ -31,20 +31,9 @@ bool is_same(double a, double b) {
     return std::abs(a - b) < 1e-9;
 }
 
-/// Keeps only the two ends of each still stretch, and the start of one that lasts to the end.
-Curve without_still_keys(const Curve& curve) {
-    Curve kept{curve.front()};
-    for (std::size_t key = 1; key < curve.size(); ++key) {
-        const double held = kept.back().value;
-        const bool holds_on = key + 1 == curve.size() || is_same(curve[key + 1].value, held);
-        if (!is_same(curve[key].value, held) || !holds_on) kept.push_back(curve[key]);
-    }
-    return kept;
-}
-
 class CurveWriter {
 public:
-    CurveWriter(Script& script, const Timeline& timeline) : script_(script), timeline_(timeline) {}
+    CurveWriter(Script& script, const FrameSpan& timeline) : script_(script), timeline_(timeline) {}
 
     void write_track(const NodeTrack& track, const Transform& stored, const DagNode& node) {
         if (!track.translation.empty()) {
@@ -132,7 +121,7 @@ private:
     }
 
     Script& script_;
-    Timeline timeline_;
+    FrameSpan timeline_;
     double current_frame_ = 0;
     bool has_curves_ = false;
 };
@@ -158,7 +147,7 @@ TimeUnit nearest_time_unit(double rate) {
 void write_motion(Script& script, const Character& character, const Clip& clip,
                   std::span<const DagNode> dag,
                   std::span<const std::vector<std::string>> blend_shapes) {
-    const Timeline timeline{nearest_time_unit(clip.rate).rate, clip.duration};
+    const FrameSpan timeline{nearest_time_unit(clip.rate).rate, clip.duration};
     CurveWriter curves(script, timeline);
     for (const NodeTrack& track : clip.node_tracks) {
         if (dag[track.node].is_skin_holder) continue;

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "edit/bind_space.hpp"
 #include "edit/space.hpp"
 #include "formats/maya/write_materials.hpp"
 #include "formats/maya/write_mesh.hpp"

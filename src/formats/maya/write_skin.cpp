@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "edit/bind_space.hpp"
 #include "model/weight_rows.hpp"
 #include "sinew/pose/pose.hpp"
 
@@ -79,19 +78,6 @@ bool has_unweighted_points(const Skin& skin) {
         if (is_unweighted(skin.weights[point])) return true;
     }
     return false;
-}
-
-Mat4 rest_matrix(const Skin& skin, Index node, std::span<const Mat4> world) {
-    std::vector<double> loads(skin.joints.size());
-    for (const auto& [joint, weight] : skin.weights.items()) loads[joint] += std::abs(weight);
-    const Mat4 rest = choose_bind_space(skinning_matrices(skin, world), loads, world[node]);
-    if (skin.method == SkinningMethod::linear) return rest;
-
-    // Dual quaternions give the same result only if the mesh keeps its shape and its origin.
-    const Mat3 linear(rest);
-    const Mat3 squared = glm::transpose(linear) * linear;
-    if (max_difference(Mat4(squared / squared[0][0]), Mat4(1.0)) < 1e-4) return {linear};
-    return {Mat3(is_mirrored(rest) ? -1.0 : 1.0)};
 }
 
 Skin rebound(Skin skin, Index node, const Mat4& rest) {

@@ -6,10 +6,6 @@ namespace sinew::maya::writing {
 
 bool has_unweighted_points(const Skin& skin);
 
-/// Maya moves a skinned mesh by its transform as well as by its joints, so the mesh must stand
-/// under a still root. This is the matrix that takes its points there.
-Mat4 rest_matrix(const Skin& skin, Index node, std::span<const Mat4> world);
-
 /// The skin for points that `rest` has moved. Those with no weight get `node` as their influence,
 /// and each joint's `source_number` is its own.
 Skin rebound(Skin skin, Index node, const Mat4& rest);

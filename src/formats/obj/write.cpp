@@ -118,7 +118,7 @@ void write(const Character& character, Output& output) {
     }
     const std::vector<std::string> materials = material_names(character);
     Writer writer(materials);
-    writer.print("# Sinew: metres, Y up\n");
+    writer.print("# Sinew{}\n", output.space == EngineSpace() ? ": metres, Y up" : "");
     if (!materials.empty())
         writer.print("mtllib {}\n", write_library(character, materials, output));
 

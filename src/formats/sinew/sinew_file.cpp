@@ -1,6 +1,7 @@
 #include "formats/sinew/sinew_file.hpp"
 
 #include "io/bytes.hpp"
+#include "model/math.hpp"
 #include "pack/pack.hpp"
 
 namespace sinew::sinew_file {
@@ -14,12 +15,17 @@ Character read(Input& input) {
     input.report().note("trailing-bytes", "ignored bytes after the end of the .sinew",
                         input.bytes().size() - asset.file_size);
     Character character = pack::unpack(asset, input.budget());
-    std::any_cast<pack::Source&>(character.origin.record).file = input.shared_bytes();
+    const EngineSpace space = pack::space_of(asset);
+    input.state_space({glm::transpose(space.axes()), space.metres_per_unit});
+    // The runtime's results are in the file's space, and Sinew's in its own.
+    if (space == EngineSpace() && !input.options().input_up && !input.options().input_scale)
+        std::any_cast<pack::Source&>(character.origin.record).file = input.shared_bytes();
     return character;
 }
 
 void write(const Character& character, Output& output) {
-    output.add(output.path, pack_character(character, output.report, output.options.tolerance));
+    output.add(output.path, pack::pack_in_space(character, output.space, output.report,
+                                                output.options.tolerance));
 }
 
 }  // namespace sinew::sinew_file

@@ -4,9 +4,9 @@
 
 #include "sinew/model/clip.hpp"
 
-namespace sinew::maya::writing {
+namespace sinew {
 
-struct Timeline {
+struct FrameSpan {
     double rate = 24;     ///< Frames a second.
     double duration = 0;  ///< Seconds.
 
@@ -23,12 +23,15 @@ struct FrameKey {
 /// Keys from frame 0 to the end of the timeline, between which straight lines follow `keys`, or
 /// steps if those are steps. There is one at each of the source's keys, one on each frame while
 /// the value changes, and more wherever a line would stray.
-std::vector<FrameKey<double>> bake_keys(const Keys<double>& keys, const Timeline& timeline);
-std::vector<FrameKey<Vec3>> bake_keys(const Keys<Vec3>& keys, const Timeline& timeline);
+std::vector<FrameKey<double>> bake_keys(const Keys<double>& keys, const FrameSpan& timeline);
+std::vector<FrameKey<Vec3>> bake_keys(const Keys<Vec3>& keys, const FrameSpan& timeline);
 
 /// Likewise, as the XYZ radians of what is left of the rotation inside `orient`. The angles run on
 /// without a jump from `start`.
 std::vector<FrameKey<Vec3>> bake_angles(const Keys<Quat>& keys, const Quat& orient,
-                                        const Vec3& start, const Timeline& timeline);
+                                        const Vec3& start, const FrameSpan& timeline);
 
-}  // namespace sinew::maya::writing
+/// Keeps only the two ends of each still stretch, and the start of one that lasts to the end.
+std::vector<FrameKey<double>> without_still_keys(const std::vector<FrameKey<double>>& curve);
+
+}  // namespace sinew

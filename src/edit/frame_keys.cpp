@@ -1,4 +1,4 @@
-#include "formats/maya/write_keys.hpp"
+#include "edit/frame_keys.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 #include "model/math.hpp"
 #include "sinew/pose/pose.hpp"
 
-namespace sinew::maya::writing {
+namespace sinew {
 namespace {
 
 constexpr double pi = std::numbers::pi;
@@ -20,23 +20,7 @@ constexpr double same_frame = 1e-3;
 constexpr double longest_filled_gap = 600;
 constexpr int most_halvings = 12;
 
-/// The angles for `rotation` that lie nearest to `previous`.
-Vec3 nearest_angles(const Quat& rotation, const Vec3& previous) {
-    const auto unwound = [&](const Vec3& angles) {
-        return angles + glm::round((previous - angles) / (2 * pi)) * (2 * pi);
-    };
-    const Vec3 plain = to_euler(rotation);
-    if (std::cos(plain.y) < 1e-6) {
-        // At gimbal lock X and Z turn about one axis, so Z can stay where it was.
-        const double x = plain.x + std::copysign(1.0, plain.y) * (previous.z - plain.z);
-        return unwound({x, plain.y, previous.z});
-    }
-    const Vec3 first = unwound(plain);
-    const Vec3 second = unwound({plain.x + pi, pi - plain.y, plain.z + pi});
-    return glm::distance(first, previous) <= glm::distance(second, previous) ? first : second;
-}
-
-/// Values that Maya interpolates as they are.
+/// Values that a file interpolates as they are.
 template <class Value>
 struct PlainChannel {
     explicit PlainChannel(const Keys<Value>& source) : keys(source) {
@@ -58,7 +42,7 @@ struct PlainChannel {
 
 struct AngleChannel {
     [[nodiscard]] Vec3 at(double seconds, const Vec3& previous) const {
-        return nearest_angles(undo_orient * sample(keys, seconds), previous);
+        return nearest_euler(undo_orient * sample(keys, seconds), previous);
     }
     [[nodiscard]] bool fits(const Vec3& angles, double seconds) const {
         const double half_cosine =
@@ -77,7 +61,7 @@ struct Moment {
 };
 
 /// The source's key times after 0, and the end.
-std::vector<Moment> key_moments(std::span<const double> times, const Timeline& timeline) {
+std::vector<Moment> key_moments(std::span<const double> times, const FrameSpan& timeline) {
     std::vector<Moment> moments;
     const double end = timeline.frame_at(timeline.duration);
     for (std::size_t key = 0; key < times.size(); ++key) {
@@ -98,7 +82,7 @@ std::vector<Moment> key_moments(std::span<const double> times, const Timeline& t
 template <class Value, class Channel>
 class Baker {
 public:
-    Baker(const Channel& channel, const Timeline& timeline, const Value& start)
+    Baker(const Channel& channel, const FrameSpan& timeline, const Value& start)
         : channel_(channel), timeline_(timeline), baked_{{0, channel.at(0, start)}} {}
 
     std::vector<FrameKey<Value>> run() {
@@ -148,32 +132,43 @@ private:
     }
 
     const Channel& channel_;
-    Timeline timeline_;
+    FrameSpan timeline_;
     std::vector<FrameKey<Value>> baked_;
     double seconds_ = 0;  ///< Of the last key.
 };
 
 }  // namespace
 
-double Timeline::frame_at(double seconds) const {
+double FrameSpan::frame_at(double seconds) const {
     const double frame = seconds * rate;
     return std::abs(frame - std::round(frame)) < same_frame ? std::round(frame) : frame;
 }
 
-std::vector<FrameKey<double>> bake_keys(const Keys<double>& keys, const Timeline& timeline) {
+std::vector<FrameKey<double>> bake_keys(const Keys<double>& keys, const FrameSpan& timeline) {
     const PlainChannel channel(keys);
     return Baker(channel, timeline, 0.0).run();
 }
 
-std::vector<FrameKey<Vec3>> bake_keys(const Keys<Vec3>& keys, const Timeline& timeline) {
+std::vector<FrameKey<Vec3>> bake_keys(const Keys<Vec3>& keys, const FrameSpan& timeline) {
     const PlainChannel channel(keys);
     return Baker(channel, timeline, Vec3(0)).run();
 }
 
 std::vector<FrameKey<Vec3>> bake_angles(const Keys<Quat>& keys, const Quat& orient,
-                                        const Vec3& start, const Timeline& timeline) {
+                                        const Vec3& start, const FrameSpan& timeline) {
     const AngleChannel channel{keys, glm::conjugate(orient)};
     return Baker(channel, timeline, start).run();
 }
 
-}  // namespace sinew::maya::writing
+std::vector<FrameKey<double>> without_still_keys(const std::vector<FrameKey<double>>& curve) {
+    const auto is_same = [](double a, double b) { return std::abs(a - b) < 1e-9; };
+    std::vector<FrameKey<double>> kept{curve.front()};
+    for (std::size_t key = 1; key < curve.size(); ++key) {
+        const double held = kept.back().value;
+        const bool holds_on = key + 1 == curve.size() || is_same(curve[key + 1].value, held);
+        if (!is_same(curve[key].value, held) || !holds_on) kept.push_back(curve[key]);
+    }
+    return kept;
+}
+
+}  // namespace sinew

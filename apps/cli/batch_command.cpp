@@ -1,0 +1,59 @@
+#include <algorithm>
+#include <cstdio>
+#include <memory>
+
+#include "convert_arguments.hpp"
+#include "sinew/pipeline/batch.hpp"
+
+namespace sinew::cli {
+namespace {
+
+void print_progress(const BatchItem& item, const Report& report, std::size_t ended,
+                    std::size_t total) {
+    if (item.outcome == BatchItem::Outcome::up_to_date) return;
+    const std::string name = to_text(item.input);
+    std::fprintf(stderr, "sinew: [%zu/%zu] %s %s\n", ended, total,
+                 item.outcome == BatchItem::Outcome::failed ? "failed" : "converted",
+                 printable(name).c_str());
+    print_report(report, name + ": ");
+}
+
+}  // namespace
+
+Command batch_command() {
+    struct Arguments {
+        InputArguments input;
+        ConvertArguments convert;
+        std::string from;
+        std::string to;
+        BatchOptions options;
+        bool json = false;
+    };
+    const auto own = std::make_shared<Arguments>();
+    Command command{
+        "batch",
+        "Convert a folder tree, skipping what is up to date",
+        "It goes on past a file that fails, and then exits with 3.\n\n"
+        "Example:\n  sinew batch art -o build/assets --to glb",
+        {{"folder", "FOLDER", "The tree of characters", &own->from, true},
+         {"-o,--output", "FOLDER", "Where the same tree is written", &own->to, true},
+         {"--to", "EXT", "The outputs' extension, such as glb", &own->options.extension, true},
+         {"-j,--threads,--jobs", "N", "Use N threads (default: all cores)", &own->options.threads},
+         {"--force", "", "Convert what is up to date too", &own->options.force},
+         {"--json", "", "Print the summary as JSON", &own->json}}};
+    own->convert.add_to(command);
+    own->input.add_reading_to(command);
+    command.run = [own](Report& /*report*/) {
+        own->options.convert = own->convert.options(own->input.read_options());
+        own->options.on_item = print_progress;
+        const std::vector<BatchItem> items =
+            convert_batch(to_path(own->from), to_path(own->to), own->options);
+        std::fputs((own->json ? describe_json(items) : describe(items)).c_str(), stdout);
+        const bool has_failed =
+            std::ranges::count(items, BatchItem::Outcome::failed, &BatchItem::outcome) > 0;
+        return has_failed ? file_failed : done;
+    };
+    return command;
+}
+
+}  // namespace sinew::cli

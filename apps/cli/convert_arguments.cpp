@@ -1,0 +1,78 @@
+#include "convert_arguments.hpp"
+
+namespace sinew::cli {
+namespace {
+
+/// `walk=0:30` in frames, or `walk=0s:1.2s`.
+ClipRange to_range(const std::string& text) {
+    const auto [name, span] = split_pair("--range", text, "walk=0:30, or walk=0s:1.2s");
+    const std::size_t mark = std::min(span.find_first_of(":-"), span.size());
+    ClipRange range{name, 0, 0, span.ends_with('s')};
+    const auto time_of = [&](std::string number) {
+        if (range.in_seconds && number.ends_with('s')) number.pop_back();
+        if (const std::optional<double> value = to_number(number)) return *value;
+        throw Error(ErrorCode::usage, "--range cannot be " + text,
+                    "Give frames such as walk=0:30, or seconds such as walk=0s:1.2s.");
+    };
+    range.start = time_of(span.substr(0, mark));
+    range.end = time_of(span.substr(std::min(mark + 1, span.size())));
+    return range;
+}
+
+}  // namespace
+
+void ConvertArguments::add_to(Command& command) {
+    Edits& edits = plain.edits;
+    command.add(
+        "Clips",
+        {{"--clip", "CLIP",
+          "Keep this clip, by name or number from 0; repeat for more (default all)", &plain.clips},
+         {"--range", "NAME=A:B", "Cut a clip from frame A to B, or 0.5s:2s; repeat for more",
+          &ranges},
+         {"--rename", "CLIP=NAME", "Rename a clip; repeat for more", &renames},
+         {"--trim", "", "Drop the frames at either end in which nothing moves", &edits.trim},
+         {"--root-motion", "HOW", "keep (the default), strip, or ground to move it to a new joint",
+          &root_motion},
+         {"--root", "JOINT", "The joint that travels (default: find it)", &edits.root},
+         {"--resample", "FPS", "Key every frame at this rate", &edits.rate},
+         {"--thin", "", "Leave out the keys that --tolerance can spare", &thins},
+         {"--no-mesh", "", "Write the skeleton and the clips alone", &edits.drop_meshes}});
+    command.add(
+        "Skeleton and skin",
+        {{"--prune-joints", "", "Remove the joints that move nothing", &edits.prune_joints},
+         {"--keep-joint", "NAME", "But keep this one, such as a socket; repeat for more, or use *",
+          &edits.kept_joints},
+         {"--max-influences", "N", "Keep at most N joints on a point, fitted to move as they did",
+          &plain.max_influences},
+         {"--limit-method", "METHOD", "For that: fit (the default), or largest", &limit_method}});
+    command.add(
+        "Error",
+        {{"--tolerance", "LENGTH",
+          "The largest error that needs no explaining, and that --thin may add (default 1mm) or "
+          "packing a .sinew (default 0.1mm, or less for a small model)",
+          &tolerance},
+         {"--strict", "", "Past the tolerance, write nothing and fail", &plain.strict},
+         {"--no-verify", "", "Do not read the output back to measure its error", &skips_check}});
+    layout.add_to(command);
+}
+
+ConvertOptions ConvertArguments::options(const ReadOptions& read) const {
+    ConvertOptions all = plain;
+    all.read = read;
+    all.write = layout.write_options();
+    all.limit_method = to_limit_method("--limit-method", limit_method);
+    if (tolerance) all.write.tolerance = all.tolerance = to_metres(*tolerance);
+    all.verify = !skips_check;
+    for (const std::string& range : ranges) all.edits.ranges.push_back(to_range(range));
+    for (const std::string& rename : renames) {
+        const auto [clip, name] = split_pair("--rename", rename, "'Take 001=walk'");
+        all.edits.renames.push_back({clip, name});
+    }
+    all.edits.root_motion = choose<RootMotion>(
+        "--root-motion", root_motion,
+        {{"keep", RootMotion::keep}, {"strip", RootMotion::strip}, {"ground", RootMotion::ground}});
+    if (thins) all.edits.thin = all.tolerance;
+    return all;
+}
+
+}  // namespace sinew::cli

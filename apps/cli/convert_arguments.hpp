@@ -1,0 +1,23 @@
+#pragma once
+
+#include "command.hpp"
+
+namespace sinew::cli {
+
+/// What `convert` and `batch` do to each character.
+struct ConvertArguments {
+    ConvertOptions plain;  ///< The options that need no parsing.
+    LayoutArguments layout;
+    std::string limit_method = "fit";
+    std::optional<std::string> tolerance;
+    bool skips_check = false;
+    std::vector<std::string> ranges;
+    std::vector<std::string> renames;
+    std::string root_motion = "keep";
+    bool thins = false;
+
+    void add_to(Command& command);
+    [[nodiscard]] ConvertOptions options(const ReadOptions& read) const;
+};
+
+}  // namespace sinew::cli

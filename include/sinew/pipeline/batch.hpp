@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+
+#include "sinew/pipeline/jobs.hpp"
+
+namespace sinew {
+
+struct BatchItem {
+    enum class Outcome { converted, up_to_date, failed };
+
+    std::filesystem::path input;
+    std::filesystem::path output;
+    Outcome outcome = Outcome::failed;
+    std::string error;  ///< Why it failed.
+    std::size_t warnings = 0;
+};
+
+struct BatchOptions {
+    std::string extension;  ///< Of the outputs, with or without its dot.
+    /// For each file. `depfile` and `write.in_place` must not be set.
+    ConvertOptions convert;
+    unsigned threads = 0;  ///< 0 uses all cores. The bytes written do not depend on it.
+    bool force = false;    ///< Converts what is up to date too.
+    /// Hears of each file as it ends, and how many of all have ended. One thread calls at a time.
+    std::function<void(const BatchItem& item, const Report& report, std::size_t ended,
+                       std::size_t total)>
+        on_item;
+};
+
+/// Converts each character in the tree under `from` to the same place under `to`, unless its
+/// output is up to date. A file that fails does not stop the others. The items are in the order of
+/// their paths. Throws `Error` only if the folders or the options are wrong.
+[[nodiscard]] std::vector<BatchItem> convert_batch(const std::filesystem::path& from,
+                                                   const std::filesystem::path& to,
+                                                   const BatchOptions& options);
+
+/// A summary for a person to read, and every item as JSON.
+[[nodiscard]] std::string describe(std::span<const BatchItem> items);
+[[nodiscard]] std::string describe_json(std::span<const BatchItem> items);
+
+}  // namespace sinew

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sinew/model/character.hpp"
+#include "sinew/model/report.hpp"
+#include "sinew/model/space.hpp"
+
+namespace sinew {
+
+/// A part of a timeline that becomes a clip.
+struct ClipRange {
+    std::string name;
+    double start = 0;  ///< From the start of the timeline. Both ends are in the clip.
+    double end = 0;
+    bool in_seconds = false;  ///< Otherwise in frames.
+};
+
+struct ClipRename {
+    std::string clip;  ///< A name, or else a number from 0.
+    std::string name;
+};
+
+/// What becomes of the root's travel over the ground. Its height and its turning stay in the pose.
+enum class RootMotion {
+    keep,
+    strip,   ///< The character moves on the spot.
+    ground,  ///< A new node above the skeleton, `root_motion`, makes the journey.
+};
+
+/// Changes to clips and skeleton, which are made in this order.
+struct Edits {
+    std::vector<ClipRange> ranges;  ///< These replace the clip, of which there must be one.
+    std::vector<ClipRename> renames;
+    bool trim = false;  ///< Drops the frames at either end in which nothing moves.
+    RootMotion root_motion = RootMotion::keep;
+    std::string root;                      ///< The node that travels. If empty, it is found.
+    bool prune_joints = false;             ///< Removes the nodes that move no mesh.
+    std::vector<std::string> kept_joints;  ///< Spared from that. `*` stands for any letters.
+    std::optional<double> rate;            ///< Resamples at this many frames a second.
+    /// Leaves out the keys without which the surface stays within this many metres.
+    std::optional<double> thin;
+    bool drop_meshes = false;
+};
+
+/// Throws `Error` with `ErrorCode::usage` at an unknown name or a value out of range, and may have
+/// made the earlier edits by then.
+void apply_edits(Character& character, const Edits& edits, Report& report);
+
+/// Takes points, normals, winding, morphs, binds and keys from Sinew's space to another, for an
+/// engine that uses the character directly. Everything else in Sinew expects its own space, so to
+/// write a file use `WriteOptions::space`. Throws `Error` if the request contradicts itself.
+void convert_space(Character& character, const SpaceRequest& space);
+
+}  // namespace sinew

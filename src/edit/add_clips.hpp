@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sinew/model/character.hpp"
+#include "sinew/model/report.hpp"
+
+namespace sinew {
+
+struct ClipSource {
+    Character character;
+    std::string file_stem;  ///< For clips whose own names say nothing.
+    bool has_unit = true;   ///< If not, it is scaled to the size of the character.
+};
+
+/// Moves the clips of `source` to `character`, matching nodes and morphs by name. Throws `Error`
+/// if a match is ambiguous, or if nothing that they move is found.
+void add_clips(Character& character, ClipSource source, Report& report);
+
+}  // namespace sinew

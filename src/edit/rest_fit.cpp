@@ -1,0 +1,160 @@
+#include "edit/rest_fit.hpp"
+
+#include <fmt/core.h>
+
+#include "edit/clip_time.hpp"
+#include "edit/clips.hpp"
+#include "model/messages.hpp"
+
+namespace sinew {
+namespace {
+
+/// The nearest transform with an even scale.
+Transform similarity(const Mat4& matrix) {
+    Transform parts = Transform::from_matrix(matrix);
+    parts.scale = Vec3(std::cbrt(std::abs(glm::determinant(Mat3(matrix)))));
+    return parts;
+}
+
+template <class Value, class Change>
+void change_keys(Keys<Value>& keys, const Value& stored, const Change& change) {
+    if (keys.empty()) append_key(keys, 0, stored);
+    for (auto* values : {&keys.values, &keys.in_slopes, &keys.out_slopes})
+        std::ranges::transform(*values, values->begin(), change);
+}
+
+struct Largest {
+    double amount = 0;
+    Index node = no_index;
+
+    void offer(double candidate, Index at) {
+        if (candidate > amount) *this = {candidate, at};
+    }
+};
+
+}  // namespace
+
+RestFit::RestFit(const Character& source, const Character& target,
+                 std::span<const Index> counterparts)
+    : source_(source.nodes),
+      target_(target.nodes),
+      counterparts_(counterparts),
+      source_world_(world_matrices(source, stored_pose(source))),
+      target_world_(world_matrices(target, stored_pose(target))) {
+    const double by_local = mismatch(false);
+    has_other_axes_ = by_local > 0.3 && mismatch(true) < by_local / 2;
+}
+
+bool RestFit::has_same_parent(Index node) const {
+    const Index parent = source_[node].parent;
+    return counterparts_[node] != no_index && parent != no_index &&
+           counterparts_[parent] != no_index &&
+           counterparts_[parent] == target_[counterparts_[node]].parent;
+}
+
+std::pair<Vec3, Vec3> RestFit::bones_of(Index node, bool in_world) const {
+    const Index other = counterparts_[node];
+    if (!in_world) return {source_[node].local.translation, target_[other].local.translation};
+    return {Vec3(source_world_[node][3] - source_world_[source_[node].parent][3]),
+            Vec3(target_world_[other][3] - target_world_[target_[other].parent][3])};
+}
+
+/// From 0 for the same bones to 1 for opposite ones.
+double RestFit::mismatch(bool in_world) const {
+    double apart = 0;
+    double total = 0;
+    for (Index node = 0; node < source_.size(); ++node) {
+        if (!has_same_parent(node)) continue;
+        const auto [ours, theirs] = bones_of(node, in_world);
+        apart += glm::distance(ours, theirs);
+        total += glm::length(ours) + glm::length(theirs);
+    }
+    return total > 0 ? apart / total : 0;
+}
+
+double RestFit::size_ratio() const {
+    double ours = 0;
+    double theirs = 0;
+    for (Index node = 0; node < source_.size(); ++node) {
+        if (!has_same_parent(node)) continue;
+        ours += glm::length(bones_of(node, true).first);
+        theirs += glm::length(bones_of(node, true).second);
+    }
+    return ours > 0 && theirs > 0 ? theirs / ours : 1;
+}
+
+void RestFit::report(Report& report) const {
+    Largest length;
+    Largest angle;
+    for (Index node = 0; node < source_.size(); ++node) {
+        if (!has_same_parent(node)) continue;
+        const auto [ours, theirs] = bones_of(node, true);
+        const double longer = std::max(glm::length(ours), glm::length(theirs));
+        const double change = std::abs(glm::length(ours) - glm::length(theirs));
+        if (change > 0.005 * longer) length.offer(change, node);
+        const double half_cosine =
+            glm::dot(source_[node].local.rotation, target_[counterparts_[node]].local.rotation);
+        if (!has_other_axes_) {
+            angle.offer(2 * std::acos(std::min(1.0, std::abs(half_cosine))), node);
+        } else if (longer - change > 1e-3) {
+            const double cosine = glm::dot(glm::normalize(ours), glm::normalize(theirs));
+            angle.offer(std::acos(std::clamp(cosine, -1.0, 1.0)), node);
+        }
+    }
+    if (length.amount > 1e-3) {
+        report.warn("other-proportions",
+                    fmt::format("the clips are for other proportions: the bone to {} differs by "
+                                "{:.4g} mm, and their skeleton is {:.3g} times the size",
+                                in_quotes(source_[length.node].name), length.amount * 1000,
+                                1 / size_ratio()));
+    }
+    if (angle.amount > glm::radians(1.0)) {
+        report.warn("other-rest-pose",
+                    fmt::format("the clips' skeleton has another rest pose: {} differs by {:.3g} "
+                                "degrees",
+                                in_quotes(source_[angle.node].name), glm::degrees(angle.amount)));
+    }
+    report.note("other-joint-axes", "turned the clips' keys to the axes of the character's joints",
+                has_other_axes_ ? 1 : 0);
+}
+
+// The target's joint is to be the source's times `inner`, so its local transform is the source's
+// between `outer` and `inner`.
+void RestFit::adapt(NodeTrack& track) const {
+    const Index node = track.node;
+    const Index other = counterparts_[node];
+    const auto world_of = [](const std::vector<Mat4>& world, Index at) {
+        return at == no_index ? Mat4(1.0) : world[at];
+    };
+    const Mat4 source_above = world_of(source_world_, source_[node].parent);
+    const Mat4 target_above = world_of(target_world_, target_[other].parent);
+    if (is_singular(source_world_[node]) || is_singular(target_world_[other])) return;
+
+    Transform outer = similarity(glm::inverse(target_above) * source_above);
+    Transform inner;
+    if (has_other_axes_)
+        inner = similarity(glm::inverse(source_world_[node]) * target_world_[other]);
+    if (has_same_parent(node)) {
+        if (!has_other_axes_) return;
+        outer.translation = Vec3(0);
+    } else if (!has_other_axes_) {
+        // A file of clips may leave out the nodes above its joints, or take their transforms in.
+        const Transform& ours = source_[node].local;
+        const Mat4 wanted = target_[other].local.matrix();
+        if (max_difference(outer.matrix() * ours.matrix(), wanted) + key_noise >=
+            max_difference(ours.matrix(), wanted)) {
+            return;
+        }
+    }
+
+    const Transform& stored = source_[node].local;
+    change_keys(track.translation, stored.translation,
+                [&](const Vec3& key) { return outer.rotation * key * outer.scale; });
+    for (Vec3& key : track.translation.values) key += outer.translation;
+    change_keys(track.rotation, stored.rotation,
+                [&](const Quat& key) { return outer.rotation * key * inner.rotation; });
+    change_keys(track.scale, stored.scale,
+                [&](const Vec3& key) { return key * outer.scale * inner.scale; });
+}
+
+}  // namespace sinew

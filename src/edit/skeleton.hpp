@@ -1,0 +1,21 @@
+#pragma once
+
+#include "sinew/model/character.hpp"
+
+/// Changes to the tree of nodes that leave the surface's motion as it was.
+namespace sinew {
+
+/// For each node, whether it moves any of a mesh itself: by weights, or by carrying it.
+std::vector<bool> carrying_nodes(const Character& character);
+
+/// Sets the flags of the ancestors of each node that has its flag.
+void mark_ancestors(const std::vector<Node>& nodes, std::vector<bool>& flags);
+
+/// Removes the nodes that neither move a mesh, nor are `kept`, nor have such a node below them.
+/// Returns how many.
+std::size_t prune_nodes(Character& character, std::vector<bool> kept);
+
+/// Puts a node with no transform first of all, and those roots under it that are `adopted`.
+void add_top_node(Character& character, Node node, const std::vector<bool>& adopted);
+
+}  // namespace sinew

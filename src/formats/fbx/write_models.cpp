@@ -1,0 +1,244 @@
+#include <algorithm>
+#include <numeric>
+
+#include "edit/bind_pose.hpp"
+#include "edit/bind_space.hpp"
+#include "edit/space.hpp"
+#include "formats/fbx/write_scene.hpp"
+#include "model/euler.hpp"
+#include "model/math.hpp"
+#include "model/weight_rows.hpp"
+#include "sinew/pose/pose.hpp"
+
+namespace sinew::fbx::writing {
+namespace {
+
+/// One joint's share of a skin.
+struct Cluster {
+    Joint joint;
+    std::vector<std::int32_t> points;
+    std::vector<double> weights;
+};
+
+/// Points with no weight get a cluster on `node`, which they follow.
+std::vector<Cluster> clusters_of(const Skin& skin, Index node) {
+    std::vector<Cluster> clusters;
+    for (const Joint& joint : skin.joints) clusters.push_back({joint});
+    clusters.push_back({{node}});
+    const auto add = [&](std::size_t joint, std::size_t point, double weight) {
+        clusters[joint].points.push_back(static_cast<std::int32_t>(point));
+        clusters[joint].weights.push_back(weight);
+    };
+    for (std::size_t point = 0; point < skin.weights.size(); ++point) {
+        if (total_weight(skin.weights[point]) <= negligible_weight) {
+            add(skin.joints.size(), point, 1);
+            continue;
+        }
+        for (const auto& [joint, weight] : skin.weights[point]) add(joint, point, weight);
+    }
+    if (clusters.back().points.empty()) clusters.pop_back();
+    return clusters;
+}
+
+// Programs disagree on whether a skinned mesh also follows its model. So each stands on a still
+// root, with its points where they were in the world when it was bound.
+class ModelWriter {
+public:
+    ModelWriter(Scene& scene, const Character& character, std::span<const Id> materials)
+        : scene_(scene),
+          character_(character),
+          materials_(materials),
+          bound_(find_bind_pose(character)),
+          stored_(world_matrices(character, stored_pose(character))),
+          is_joint_(character.nodes.size()),
+          own_instance_(character.nodes.size(), no_index),
+          geometries_(character.meshes.size()) {
+        targets_.channels.resize(character.meshes.size());
+    }
+
+    Targets write() {
+        plan();
+        for (Index node = 0; node < character_.nodes.size(); ++node) write_node(node);
+        std::vector<Id> holders;
+        for (Index at = 0; at < character_.instances.size(); ++at)
+            holders.push_back(write_instance(at));
+        write_bind_pose(holders);
+        for (Index node = 0; node < character_.nodes.size(); ++node) {
+            if (holds_a_skin(node)) targets_.models[node] = 0;
+        }
+        return std::move(targets_);
+    }
+
+private:
+    [[nodiscard]] const Mesh& mesh_of(Index instance) const {
+        return character_.meshes[character_.instances[instance].mesh];
+    }
+    [[nodiscard]] bool holds_a_skin(Index node) const {
+        return own_instance_[node] != no_index && mesh_of(own_instance_[node]).skin;
+    }
+
+    /// A model is either a bone or one mesh. Other instances get models of their own.
+    void plan() {
+        std::vector<std::size_t> dependants(character_.nodes.size());
+        for (Index node = 0; node < character_.nodes.size(); ++node) {
+            is_joint_[node] = character_.nodes[node].kind == NodeKind::bone;
+            if (character_.nodes[node].parent != no_index)
+                ++dependants[character_.nodes[node].parent];
+        }
+        for (const Instance& instance : character_.instances) {
+            ++dependants[instance.node];
+            const std::optional<Skin>& skin = character_.meshes[instance.mesh].skin;
+            clusters_.push_back(skin ? clusters_of(*skin, instance.node) : std::vector<Cluster>());
+            for (const Cluster& cluster : clusters_.back()) is_joint_[cluster.joint.node] = true;
+        }
+        for (Index at = 0; at < character_.instances.size(); ++at) {
+            const Instance& instance = character_.instances[at];
+            const bool must_be_alone = mesh_of(at).skin || !instance.visible;
+            if (!is_joint_[instance.node] && own_instance_[instance.node] == no_index &&
+                (!must_be_alone || dependants[instance.node] == 1)) {
+                own_instance_[instance.node] = at;
+            }
+        }
+    }
+
+    Id add_model(const std::string& name, const char* kind, const Transform& local, Id parent,
+                 bool is_visible) {
+        const auto [id, model] = scene_.add("Model", name, "Model", kind);
+        model.add("Version", 232);
+        Entry& properties = model.add("Properties70");
+        // The plain product of matrices.
+        properties.property("InheritType", "enum", "", 1);
+        properties.property("DefaultAttributeIndex", "int", "", 0);
+        properties.property("Lcl Translation", "Lcl Translation", "A", local.translation);
+        properties.property("Lcl Rotation", "Lcl Rotation", "A",
+                            glm::degrees(to_euler(local.rotation)));
+        properties.property("Lcl Scaling", "Lcl Scaling", "A", local.scale);
+        properties.property("Visibility", "Visibility", "A", is_visible ? 1.0 : 0.0);
+        model.add("Shading", true);
+        model.add("Culling", "CullingOff");
+        scene_.connect(id, parent);
+        return id;
+    }
+
+    void write_node(Index index) {
+        const Node& node = character_.nodes[index];
+        const Index instance = own_instance_[index];
+        const bool is_root = node.parent == no_index || holds_a_skin(index);
+        const char* kind = instance != no_index ? "Mesh" : is_joint_[index] ? "LimbNode" : "Null";
+        const Id id = add_model(node.name, kind, holds_a_skin(index) ? Transform() : node.local,
+                                is_root ? 0 : targets_.models[node.parent],
+                                instance == no_index || character_.instances[instance].visible);
+        targets_.models.push_back(id);
+        if (instance != no_index) return;
+        const auto [attribute, entry] =
+            scene_.add("NodeAttribute", node.name, "NodeAttribute", kind);
+        entry.add("TypeFlags", is_joint_[index] ? "Skeleton" : "Null");
+        scene_.connect(attribute, id);
+    }
+
+    /// Returns its model if it is skinned, and otherwise 0.
+    Id write_instance(Index at) {
+        const Instance& instance = character_.instances[at];
+        const Mesh& mesh = mesh_of(at);
+        Id model = targets_.models[instance.node];
+        if (own_instance_[instance.node] != at)
+            model = add_model(mesh.name, "Mesh", {}, mesh.skin ? 0 : model, instance.visible);
+        Id& geometry = geometries_[instance.mesh];
+        if (mesh.skin) {
+            geometry = write_skinned(at);
+        } else if (geometry == 0) {
+            geometry = write_geometry(scene_, mesh, targets_.channels[instance.mesh]);
+        }
+        scene_.connect(geometry, model);
+        for (const Index material : material_slots(mesh))
+            scene_.connect(material == no_index ? materials_.back() : materials_[material], model);
+        return mesh.skin ? model : 0;
+    }
+
+    Id write_skinned(Index at) {
+        const Instance& instance = character_.instances[at];
+        Mesh mesh = mesh_of(at);
+        const Skin& skin = *mesh_of(at).skin;
+        Mat4 placement = bound_.placements[instance.mesh];
+        if (skin.method != SkinningMethod::linear || is_singular(placement))
+            placement = rest_matrix(skin, instance.node, stored_);
+        transform_mesh(mesh, placement);
+        const Id geometry = write_geometry(scene_, mesh, targets_.channels[instance.mesh]);
+
+        const auto [deformer, entry] = scene_.add("Deformer", skin.name, "Deformer", "Skin");
+        scene_.connect(deformer, geometry);
+        entry.add("Version", 101);
+        entry.add("Link_DeformAcuracy", 50.0);
+        entry.add("SkinningType",
+                  std::array{"Linear", "DualQuaternion", "Blend"}[static_cast<int>(skin.method)]);
+        if (skin.method == SkinningMethod::blended) {
+            std::vector<std::int32_t> points(mesh.points.size());
+            std::iota(points.begin(), points.end(), 0);
+            entry.add("Indexes", points);
+            entry.add("BlendWeights", skin.dual_quaternion_share);
+        }
+        for (const Cluster& cluster : clusters_[at])
+            scene_.connect(write_cluster(cluster, placement), deformer);
+        return geometry;
+    }
+
+    Id write_cluster(const Cluster& cluster, const Mat4& placement) {
+        const Index node = cluster.joint.node;
+        const Mat4 inverse_bind = cluster.joint.inverse_bind * glm::inverse(placement);
+        if (!is_singular(inverse_bind)) links_.try_emplace(node, glm::inverse(inverse_bind));
+        const auto [id, entry] =
+            scene_.add("Deformer", character_.nodes[node].name, "SubDeformer", "Cluster");
+        entry.add("Version", 100);
+        entry.add("UserData", "", "");
+        if (!cluster.points.empty()) {
+            entry.add("Indexes", cluster.points);
+            entry.add("Weights", cluster.weights);
+        }
+        entry.add("Transform", inverse_bind);
+        entry.add("TransformLink",
+                  is_singular(inverse_bind) ? Mat4(1.0) : glm::inverse(inverse_bind));
+        scene_.connect(targets_.models[node], id);
+        return id;
+    }
+
+    /// Autodesk's programs want the ancestors of every joint in it too.
+    void write_bind_pose(std::vector<Id> holders) {
+        if (std::erase(holders, 0); holders.empty()) return;
+        for (auto node = static_cast<Index>(character_.nodes.size()); node-- > 0;) {
+            const Index parent = character_.nodes[node].parent;
+            if (parent != no_index && links_.contains(node))
+                links_.try_emplace(parent, bound_.world[parent]);
+        }
+        Entry& pose = scene_.add("Pose", "BindPose", "Pose", "BindPose").entry;
+        pose.add("Type", "BindPose");
+        pose.add("Version", 100);
+        pose.add("NbPoseNodes", static_cast<std::int32_t>(holders.size() + links_.size()));
+        const auto add = [&](Id model, const Mat4& world) {
+            Entry& entry = pose.add("PoseNode");
+            entry.add("Node", model);
+            entry.add("Matrix", world);
+        };
+        for (const Id holder : holders) add(holder, Mat4(1.0));
+        for (const auto& [node, world] : links_) add(targets_.models[node], world);
+    }
+
+    Scene& scene_;
+    const Character& character_;
+    std::span<const Id> materials_;
+    BindPose bound_;
+    std::vector<Mat4> stored_;
+    std::vector<bool> is_joint_;
+    std::vector<Index> own_instance_;             ///< For each node, the one that its model shows.
+    std::vector<std::vector<Cluster>> clusters_;  ///< For each instance.
+    std::vector<Id> geometries_;                  ///< For each mesh.
+    std::map<Index, Mat4> links_;                 ///< Where each node stood when it was bound.
+    Targets targets_;
+};
+
+}  // namespace
+
+Targets write_models(Scene& scene, const Character& character, std::span<const Id> materials) {
+    return ModelWriter(scene, character, materials).write();
+}
+
+}  // namespace sinew::fbx::writing

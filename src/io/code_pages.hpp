@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace sinew {
+
+/// `text` in UTF-8, from a Windows code page such as 932. None if the system lacks that page, or
+/// if the text is not in it.
+std::optional<std::string> from_code_page(std::string_view text, unsigned code_page);
+
+}  // namespace sinew

@@ -1,0 +1,147 @@
+#include "sinew/pipeline/batch.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include "formats/table.hpp"
+#include "io/bytes.hpp"
+#include "io/text.hpp"
+#include "model/messages.hpp"
+#include "pipeline/describe_diff.hpp"
+#include "pipeline/stamps.hpp"
+
+namespace sinew {
+namespace fs = std::filesystem;
+namespace {
+
+/// Sorted, and without hidden files or what lies under `skipped`. Links to folders are not
+/// followed.
+std::vector<fs::path> files_under(const fs::path& folder, const fs::path& skipped) {
+    std::vector<fs::path> files;
+    std::error_code failure;
+    for (fs::recursive_directory_iterator at(folder, failure), end; !failure && at != end;
+         at.increment(failure)) {
+        std::error_code unknown;
+        const bool is_folder = at->is_directory(unknown);
+        if (path_text(at->path().filename()).starts_with('.') ||
+            (is_folder && is_same_file(at->path(), skipped))) {
+            at.disable_recursion_pending();
+        } else if (!is_folder) {
+            files.push_back(at->path());
+        }
+    }
+    if (failure) {
+        throw Error(ErrorCode::cannot_read, "cannot list all of it: " + failure.message(),
+                    "Name a folder that may be read.", {}, folder);
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
+/// Windows and macOS take names that differ only in case for one.
+void refuse_shared_outputs(std::vector<BatchItem>& items) {
+    std::map<std::string, BatchItem*> makers;
+    for (BatchItem& item : items) {
+        const auto [first, is_new] = makers.try_emplace(lower_case(path_text(item.output)), &item);
+        if (is_new) continue;
+        for (const auto& [one, other] : {std::pair(&item, first->second), {first->second, &item}}) {
+            one->error = Error(ErrorCode::mismatch,
+                               fmt::format("it and {} would both give {}", path_text(other->input),
+                                           path_text(one->output)),
+                               "Rename or move one of them.", {}, one->input)
+                             .what();
+        }
+    }
+}
+
+void convert_item(BatchItem& item, const BatchOptions& options, const Stamps& stamps,
+                  Report& report) {
+    if (!options.force && stamps.is_up_to_date(item.input, item.output)) {
+        item.outcome = BatchItem::Outcome::up_to_date;
+        return;
+    }
+    fs::create_directories(item.output.parent_path());
+    const Conversion conversion =
+        convert(std::span(&item.input, 1), item.output, report, options.convert);
+    if (const auto& verification = conversion.verification; verification && !verification->passed) {
+        const std::string cause =
+            fmt::format("the output is off by {} ({})", millimetres(verification->diff.max_mm),
+                        verification->cause);
+        if (conversion.files_written.empty())
+            throw Error(ErrorCode::mismatch, cause, "Allow more with --tolerance.", {}, item.input);
+        report.warn("past-tolerance", cause);
+    }
+    stamps.record(item.output, conversion, report);
+    item.outcome = BatchItem::Outcome::converted;
+    item.warnings =
+        std::ranges::count(report.entries(), Severity::warning, &Report::Entry::severity);
+}
+
+void run_all(std::vector<BatchItem>& items, const BatchOptions& options, const Stamps& stamps) {
+    std::atomic<std::size_t> next = 0;
+    std::mutex turn;
+    std::size_t ended = 0;
+    const auto run = [&](BatchItem& item) {
+        Report report;
+        try {
+            if (item.error.empty()) convert_item(item, options, stamps, report);
+        } catch (const Error& error) {
+            item.error = error.in_file(item.input).what();
+        } catch (const std::exception& error) {
+            item.error = path_text(item.input) + ": " + error.what();
+        }
+        const std::scoped_lock lock(turn);
+        if (options.on_item) options.on_item(item, report, ++ended, items.size());
+    };
+    // One file for each thread at a time, which is what bounds the memory.
+    tbb::task_arena arena(options.threads == 0
+                              ? tbb::task_arena::automatic
+                              : static_cast<int>(std::min(options.threads, 1024U)));
+    arena.execute([&] {
+        tbb::parallel_for(0, arena.max_concurrency(), [&](int /*worker*/) {
+            for (std::size_t at = next++; at < items.size(); at = next++)
+                tbb::this_task_arena::isolate([&] { run(items[at]); });
+        });
+    });
+}
+
+}  // namespace
+
+std::vector<BatchItem> convert_batch(const fs::path& from, const fs::path& to,
+                                     const BatchOptions& options) {
+    const fs::path extension =
+        text_path(options.extension.starts_with('.') ? options.extension : "." + options.extension);
+    space_for(format_to_write(fs::path("x").replace_extension(extension)),
+              options.convert.write.space);
+    if (is_same_file(from, to) || !options.convert.depfile.empty() ||
+        options.convert.write.in_place) {
+        throw Error(ErrorCode::usage, "a batch writes to a folder of its own, and no depfile",
+                    "Give another folder after -o.");
+    }
+
+    std::vector<BatchItem> items;
+    std::uint32_t file_names = 0;
+    for (const fs::path& file : files_under(from, to)) {
+        const fs::path relative = file.lexically_relative(from);
+        file_names += crc32(as_bytes(path_text(relative)));
+        if (is_character_extension(extension_of(file)))
+            items.push_back({file, (to / relative).replace_extension(extension)});
+    }
+    refuse_shared_outputs(items);
+
+    std::error_code failure;
+    if (fs::create_directories(to, failure); failure) {
+        throw Error(ErrorCode::cannot_write, "cannot make the folder: " + failure.message(),
+                    "Check the path and its permissions.", {}, to);
+    }
+    remove_abandoned_files(to);
+    run_all(items, options, Stamps(from, to, options.convert, file_names));
+    return items;
+}
+
+}  // namespace sinew

@@ -1,0 +1,146 @@
+#include <fmt/core.h>
+
+#include "edit/clip_time.hpp"
+#include "edit/engine_space.hpp"
+#include "edit/root_motion.hpp"
+#include "edit/skeleton.hpp"
+#include "model/messages.hpp"
+#include "pack/thin.hpp"
+#include "pipeline/edit_steps.hpp"
+#include "weights/scope.hpp"
+
+namespace sinew {
+namespace {
+
+void cut_ranges(Character& character, std::span<const ClipRange> ranges) {
+    if (character.clips.size() != 1) {
+        throw Error(
+            ErrorCode::usage,
+            fmt::format("ranges are cut from one clip, and there are {}", character.clips.size()),
+            "Choose one with --clip.");
+    }
+    const Clip whole = std::move(character.clips[0]);
+    character.clips.clear();
+    for (const ClipRange& range : ranges) {
+        const double unit = range.in_seconds ? 1 : 1 / whole.rate;
+        if (!(range.start >= 0 && range.start <= range.end &&
+              range.end * unit <= whole.duration + 1e-3)) {
+            throw Error(ErrorCode::usage,
+                        fmt::format("the range of {} is not within {}", in_quotes(range.name),
+                                    in_quotes(whole.name)),
+                        fmt::format("Give frames from 0 to {:.6g}, or seconds up to {:.6g}.",
+                                    whole.duration * whole.rate, whole.duration));
+        }
+        character.clips.push_back(cut_clip(whole, std::min(range.start * unit, whole.duration),
+                                           std::min(range.end * unit, whole.duration)));
+        character.clips.back().name = range.name;
+    }
+}
+
+void rename_clips(Character& character, const Edits& edits) {
+    std::vector<Index> clips;
+    for (const ClipRename& rename : edits.renames)
+        clips.push_back(find_clip(character, rename.clip));
+    for (std::size_t at = 0; at < clips.size(); ++at)
+        character.clips[clips[at]].name = edits.renames[at].name;
+    for (Index clip = 0; clip < character.clips.size(); ++clip) {
+        const std::string& name = character.clips[clip].name;
+        const bool is_new = !edits.ranges.empty() || std::ranges::count(clips, clip) > 0;
+        if (is_new && std::ranges::count(character.clips, name, &Clip::name) > 1) {
+            throw Error(ErrorCode::usage, "two clips would be called " + in_quotes(name),
+                        "Give each a name of its own.");
+        }
+    }
+}
+
+Index choose_root(const Character& character, const std::string& name, Report& report) {
+    if (name.empty()) {
+        const Index root = find_motion_root(character);
+        if (root == no_index) {
+            report.warn("no-root-motion", "no joint travels, so there is no root motion");
+        } else {
+            report.note("root-found",
+                        "took the root motion from " + in_quotes(character.nodes[root].name));
+        }
+        return root;
+    }
+    const std::vector<bool> is_named = nodes_named(character, std::array{name});
+    if (std::count(is_named.begin(), is_named.end(), true) > 1) {
+        throw Error(ErrorCode::usage, in_quotes(name) + " could be several joints",
+                    "Give a path such as rig|hips.");
+    }
+    return static_cast<Index>(std::find(is_named.begin(), is_named.end(), true) - is_named.begin());
+}
+
+void prune(Character& character, const Edits& edits, Report& report) {
+    if (character.instances.empty()) {
+        throw Error(ErrorCode::usage, "with no mesh, every joint would be pruned",
+                    "Name the character before its clips, and add --no-mesh.");
+    }
+    report.note("joints-pruned", "removed nodes that move nothing",
+                prune_nodes(character, nodes_named(character, edits.kept_joints)));
+}
+
+}  // namespace
+
+void edit_motion(Character& character, const Edits& edits, Report& report) {
+    if (!edits.ranges.empty()) cut_ranges(character, edits.ranges);
+    rename_clips(character, edits);
+    for (Clip& clip : character.clips) {
+        if (edits.trim) clip = trim_clip(clip);
+    }
+    if (edits.root_motion != RootMotion::strip) return;
+    if (const Index root = choose_root(character, edits.root, report); root != no_index)
+        strip_root_motion(character, root);
+}
+
+void edit_storage(Character& character, const Edits& edits, Report& report) {
+    if (!(edits.rate.value_or(1) >= 1e-3 && edits.rate.value_or(1) <= 1e5 &&
+          edits.thin.value_or(0) >= 0)) {
+        throw Error(ErrorCode::usage, "the rate or the tolerance is out of range",
+                    "Give a rate such as 30, and a length such as 1mm.");
+    }
+    if (edits.root_motion == RootMotion::ground && !character.nodes.empty()) {
+        // Clips that stay on the spot get the node too, so that all of a project's skeletons agree.
+        const Index root = choose_root(character, edits.root, report);
+        std::string name = "root_motion";
+        while (std::ranges::count(character.nodes, name, &Node::name) > 0) name += '_';
+        move_root_motion_to_ground(character, root == no_index ? 0 : root, name);
+    }
+    if (edits.prune_joints) prune(character, edits, report);
+    for (Clip& clip : character.clips) {
+        if (edits.rate) clip = resample_clip(std::move(clip), *edits.rate);
+    }
+    if (edits.thin)
+        report.note("keys-thinned", "left out keys", pack::thin_clips(character, *edits.thin));
+}
+
+void drop_meshes(Character& character, Report& report) {
+    // With no skin to list them, only their kind says which nodes are joints.
+    for (const Mesh& mesh : character.meshes) {
+        for (const Joint& joint :
+             mesh.skin ? std::span(mesh.skin->joints) : std::span<const Joint>())
+            character.nodes[joint.node].kind = NodeKind::bone;
+    }
+    for (Clip& clip : character.clips) {
+        report.warn("morph-keys-left-out", "the keys of morphs went with their meshes",
+                    clip.morph_tracks.size());
+        clip.morph_tracks.clear();
+    }
+    character.meshes.clear();
+    character.instances.clear();
+    character.materials.clear();
+    character.images.clear();
+}
+
+void apply_edits(Character& character, const Edits& edits, Report& report) {
+    edit_motion(character, edits, report);
+    edit_storage(character, edits, report);
+    if (edits.drop_meshes) drop_meshes(character, report);
+}
+
+void convert_space(Character& character, const SpaceRequest& space) {
+    enter_space(character, complete(space));
+}
+
+}  // namespace sinew

@@ -1,0 +1,121 @@
+#include "pipeline/stamps.hpp"
+
+#include <fmt/core.h>
+
+#include "io/bytes.hpp"
+#include "io/files.hpp"
+#include "model/messages.hpp"
+#include "pipeline/json.hpp"
+
+namespace sinew {
+namespace fs = std::filesystem;
+namespace {
+
+template <class Value>
+JsonValue or_null(const std::optional<Value>& value) {
+    return value ? JsonValue(*value) : JsonValue();
+}
+
+/// All that can change the bytes written, or whether they are.
+std::string settings_of(const ConvertOptions& options) {
+    const auto& [ranges, renames, trim, root_motion, root, prune, kept, rate, thin, no_meshes] =
+        options.edits;
+    const auto& [up, forward, handedness, unit, flip_v] = options.write.space;
+    const auto& [width, height, format, channel] = options.write.maps;
+    JsonValue all{SINEW_VERSION,
+                  options.clips,
+                  or_null(options.max_influences),
+                  options.limit_method,
+                  options.strict ? options.tolerance : -1,
+                  trim,
+                  root_motion,
+                  root,
+                  prune,
+                  kept,
+                  or_null(rate),
+                  or_null(thin),
+                  no_meshes,
+                  or_null(up),
+                  or_null(forward),
+                  or_null(handedness),
+                  or_null(unit),
+                  flip_v,
+                  width,
+                  height,
+                  format,
+                  channel,
+                  options.write.book_chapter,
+                  or_null(options.write.tolerance),
+                  or_null(options.read.input_up),
+                  or_null(options.read.input_scale),
+                  or_null(options.read.code_page),
+                  path_text(options.read.blender)};
+    for (const auto& [name, start, end, in_seconds] : ranges)
+        all.push_back({name, start, end, in_seconds});
+    for (const auto& [clip, name] : renames) all.push_back({clip, name});
+    for (const fs::path& folder : options.read.search_paths) all.push_back(path_text(folder));
+    return all.dump(-1, ' ', false, JsonValue::error_handler_t::replace);
+}
+
+/// An output has no time in it, so that two runs leave the same stamps.
+std::string state_of(const fs::path& file, bool with_time) {
+    const Bytes bytes = read_file(file, {.file_bytes = UINT64_MAX});
+    const auto time = with_time ? fs::last_write_time(file).time_since_epoch().count() : 0;
+    return fmt::format("{} {:08x} {}", bytes.size(), crc32(bytes), static_cast<std::int64_t>(time));
+}
+
+JsonValue states_of(std::span<const fs::path> files, const fs::path& root, bool with_times) {
+    JsonValue states = JsonValue::object();
+    for (const fs::path& file : files)
+        states[path_text(fs::proximate(file, root))] = state_of(file, with_times);
+    return states;
+}
+
+bool are_unchanged(const JsonValue& states, const fs::path& root, bool with_times) {
+    for (const auto& [name, state] : states.items()) {
+        if (state != state_of(root / text_path(name), with_times)) return false;
+    }
+    return !states.empty();
+}
+
+}  // namespace
+
+Stamps::Stamps(fs::path from, fs::path to, const ConvertOptions& options, std::uint32_t file_names)
+    : from_(std::move(from)),
+      to_(std::move(to)),
+      settings_(settings_of(options)),
+      file_names_(file_names) {}
+
+fs::path Stamps::path_for(const fs::path& output) const {
+    fs::path path = to_ / folder_name / output.lexically_relative(to_);
+    return path += ".stamp";
+}
+
+bool Stamps::is_up_to_date(const fs::path& input, const fs::path& output) const {
+    try {
+        const JsonValue stamp = JsonValue::parse(read_file(path_for(output)));
+        return stamp.at("settings") == settings_ &&
+               stamp.value("file_names", file_names_) == file_names_ &&
+               stamp.at("read").contains(path_text(fs::proximate(input, from_))) &&
+               are_unchanged(stamp.at("read"), from_, true) &&
+               are_unchanged(stamp.at("written"), to_, false);
+    } catch (const std::exception&) {
+        // Whatever is missing or spoiled, converting again mends it.
+        return false;
+    }
+}
+
+void Stamps::record(const fs::path& output, const Conversion& conversion,
+                    const Report& report) const {
+    JsonValue stamp{{"settings", settings_},
+                    {"read", states_of(conversion.files_read, from_, true)},
+                    {"written", states_of(conversion.files_written, to_, false)}};
+    for (const Report::Entry& entry : report.entries()) {
+        if (entry.id.starts_with("missing-")) stamp["file_names"] = file_names_;
+    }
+    const std::string text = json_text(stamp);
+    fs::create_directories(path_for(output).parent_path());
+    write_file(path_for(output), Bytes(text.begin(), text.end()));
+}
+
+}  // namespace sinew
