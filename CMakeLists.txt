@@ -4,6 +4,7 @@ project(sinew VERSION 0.1.0 LANGUAGES C CXX
 
 option(SINEW_BUILD_TESTS "Build the tests" OFF)
 option(SINEW_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(SINEW_VIEWER "Build `sinew view`, if SDL2 and Dear ImGui are found" ON)
 option(SINEW_RUNTIME_ONLY "Build sinew::runtime and nothing else, which needs Highway alone" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -39,6 +40,9 @@ endif()
 include(cmake/Dependencies.cmake)
 add_subdirectory(src)
 add_subdirectory(apps/cli)
+if(SINEW_VIEWER)
+  add_subdirectory(apps/viewer)
+endif()
 include(cmake/Install.cmake)
 
 if(SINEW_BUILD_TESTS)

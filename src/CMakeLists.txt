@@ -19,7 +19,8 @@ sinew_layer(weights USES model pose geometry edit
   LIBRARIES nanoflann::nanoflann Eigen3::Eigen TBB::tbb)
 sinew_layer(pack USES model pose geometry edit weights runtime
   LIBRARIES meshoptimizer::meshoptimizer TBB::tbb)
-sinew_layer(render USES model LIBRARIES TBB::tbb)
+sinew_layer(render USES model runtime LIBRARIES TBB::tbb hwy::hwy)
+target_compile_definitions(sinew_render PRIVATE $<TARGET_PROPERTY:sinew_runtime,COMPILE_DEFINITIONS>)
 
 # A format may use these, and never another format.
 set(below_formats model io pose geometry edit weights runtime pack)

@@ -32,6 +32,10 @@ foreach(source IN LISTS test_sources)
   target_sources(${program} PRIVATE ${source})
 endforeach()
 
+pkg_check_modules(osmesa REQUIRED IMPORTED_TARGET osmesa)
+target_sources(sinew_outside_tests PRIVATE outside/mesa.cpp)
+target_link_libraries(sinew_outside_tests PRIVATE PkgConfig::osmesa)
+
 set(packed_hero ${CMAKE_CURRENT_BINARY_DIR}/hero.sinew)
 add_custom_command(OUTPUT ${packed_hero}
   COMMAND sinew_cli convert ${PROJECT_SOURCE_DIR}/samples/hero.fbx --max-influences 4 -o ${packed_hero}

@@ -5,6 +5,7 @@
 #include "command.hpp"
 #include "sinew/pipeline/diagnosis.hpp"
 #include "sinew/pipeline/findings.hpp"
+#include "sinew/pipeline/pictures.hpp"
 
 namespace sinew::cli {
 namespace {
@@ -27,6 +28,7 @@ Command check_command() {
         CheckOptions options;
         std::optional<std::string> against;
         Moment moment;
+        std::string output;
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
@@ -39,6 +41,8 @@ Command check_command() {
                         "  sinew check hero.glb --max-influences 8 --ignore uv-overlap --json\n"
                         "  sinew check hero.fbx --against mine.obj --clip walk --time 0.5"};
     command.options = {
+        {"-o,--output", "FILE", "Also write an .html report, with a picture of each finding",
+         &arguments->output},
         {"--json", "", "Print JSON", &arguments->json},
         {"--ignore", "RULE", "Leave out this rule; repeat for more", &arguments->options.ignore},
         {"--max-influences", "N", "Joints that your engine takes on a point (default 4)",
@@ -55,6 +59,8 @@ Command check_command() {
             throw Error(ErrorCode::usage, "a clip or a time is given without --against",
                         "The rules look at every clip, so leave them out.");
         }
+        if (arguments->against && !arguments->output.empty())
+            throw Error(ErrorCode::usage, "--against writes no report", "Leave out -o.");
         const Character character = arguments->input.load(report);
         if (arguments->against) {
             const Diagnosis diagnosis =
@@ -64,6 +70,8 @@ Command check_command() {
             return diagnosis.mistakes.empty() ? done : found_fault;
         }
         const std::vector<Finding> findings = check(character, arguments->options, report);
+        if (!arguments->output.empty())
+            write_findings(character, findings, to_path(arguments->output), report);
         const std::string text =
             arguments->json ? describe_findings_json(findings) : describe_findings(findings);
         std::fputs(text.c_str(), stdout);

@@ -113,6 +113,7 @@ Command check_command();
 Command fix_command();
 Command pose_command();
 Command render_command();
+Command view_command();
 Command batch_command();
 std::vector<Command> weights_commands();
 

@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "command.hpp"
+#include "sinew/pipeline/pictures.hpp"
 
 namespace sinew::cli {
 
@@ -9,6 +10,7 @@ Command diff_command() {
     struct Arguments {
         InputArguments input;
         std::string tolerance = "1mm";
+        std::string output;
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
@@ -21,6 +23,8 @@ Command diff_command() {
                     "  sinew diff hero.fbx hero.mesh --tolerance 5mm --json"};
     command.options = {
         {"--tolerance", "LENGTH", "In mm, cm, m or in (default 1mm)", &arguments->tolerance},
+        {"-o,--output", "FILE", "Also draw the worst moment as a .png, or write an .html report",
+         &arguments->output},
         {"--json", "", "Print JSON", &arguments->json}};
     arguments->input.add_to(command, "The two files");
     command.run = [arguments](Report& report) {
@@ -30,7 +34,11 @@ Command diff_command() {
             throw Error(ErrorCode::usage, "diff compares two files", "Run `sinew diff A B`.");
         const ReadOptions read = arguments->input.read_options();
         const Character first = read_character(paths[0], report, read);
-        const Diff found = diff(first, read_character(paths[1], report, read), options);
+        const Character second = read_character(paths[1], report, read);
+        const Diff found =
+            arguments->output.empty()
+                ? diff(first, second, options)
+                : write_diff(first, second, to_path(arguments->output), report, options);
         std::fputs((arguments->json ? describe_json(found) : describe(found)).c_str(), stdout);
         return found.is_same() ? done : found_fault;
     };

@@ -29,8 +29,8 @@ private:
 
 ExitStatus run(int argc, const char* const* argv) {
     std::vector<Command> commands{info_command(),   convert_command(), pose_command(),
-                                  render_command(), diff_command(),    check_command(),
-                                  fix_command(),    batch_command()};
+                                  render_command(), view_command(),    diff_command(),
+                                  check_command(),  fix_command(),     batch_command()};
     for (Command& command : weights_commands()) commands.push_back(std::move(command));
     const auto chosen = parse(commands, argc, argv);
     if (const auto* status = std::get_if<ExitStatus>(&chosen)) return *status;

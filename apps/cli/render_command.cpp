@@ -1,4 +1,3 @@
-#include <charconv>
 #include <memory>
 
 #include "command.hpp"
@@ -7,20 +6,17 @@
 namespace sinew::cli {
 namespace {
 
-bool parse_side(std::string_view text, int& side) {
-    const char* end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, side);
-    return result.ec == std::errc() && result.ptr == end;
-}
-
-void parse_size(std::string_view text, PictureOptions& options) {
-    const std::size_t cross = text.find_first_of("xX");
-    const std::string_view height = cross == std::string_view::npos ? text : text.substr(cross + 1);
-    if (parse_side(text.substr(0, cross), options.width) && parse_side(height, options.height)) {
-        return;
+ViewAngles to_angles(const std::string& text) {
+    const std::size_t comma = text.find(',');
+    if (comma != std::string::npos) {
+        const std::optional<double> yaw = to_number(text.substr(0, comma));
+        const std::optional<double> pitch = to_number(text.substr(comma + 1));
+        if (yaw && pitch) return {*yaw, *pitch};
+        throw Error(ErrorCode::usage, "--camera cannot be " + text, "Give degrees, such as 30,15.");
     }
-    throw Error(ErrorCode::usage, "\"" + std::string(text) + "\" is not a size",
-                "Give --size in pixels, such as 640x480, or 512 for a square.");
+    return choose<ViewAngles>(
+        "--camera", text,
+        {{"front", {0, 0}}, {"side", {90, 0}}, {"top", {0, 90}}, {"back", {180, 0}}});
 }
 
 }  // namespace
@@ -29,7 +25,9 @@ Command render_command() {
     struct Arguments {
         InputArguments input;
         PictureOptions options;
-        std::optional<std::string> size;
+        std::string size = "512";
+        std::string show = "shaded";
+        std::optional<std::string> camera;
         std::string output;
     };
     const auto arguments = std::make_shared<Arguments>();
@@ -41,15 +39,40 @@ Command render_command() {
                     "Examples:\n"
                     "  sinew render hero.fbx -o hero.gif\n"
                     "  sinew render hero.fbx --clip walk --size 640x480 -o walk.gif\n"
-                    "  sinew render hero.fbx --clip walk --time 0.5 -o step.png"};
+                    "  sinew render hero.fbx --show weights --joint head --grid -o head.png"};
     command.options = {
         {"-o,--output", "FILE", ".png for one moment; .gif for a whole clip, at its true speed",
          &arguments->output, true},
-        {"--size", "WxH|N", "The picture's size in pixels (default: 512)", &arguments->size}};
+        {"--size", "WxH|N", "The picture's size in pixels (default: 512)", &arguments->size},
+        {"--show", "MODE",
+         "shaded (the default), skeleton, weights, influences, checker, normals or wire",
+         &arguments->show},
+        {"--joint", "NAME", "Show this joint's weights as a heat map", &arguments->options.joint},
+        {"--camera", "VIEW", "front, side, top, back, or YAW,PITCH in degrees (default: 30,14)",
+         &arguments->camera},
+        {"--bind-pose", "", "Show the pose in which the skin was bound",
+         &arguments->options.bind_pose},
+        {"--grid", "", "Add a ground grid, its scale and the axes", &arguments->options.grid},
+        {"--transparent", "", "Leave out the background of a PNG", &arguments->options.transparent},
+        {"--sheet", "N", "Put N moments of a clip in one PNG, each of --size",
+         &arguments->options.sheet}};
     add_moment_options(command, arguments->options.moment);
     arguments->input.add_to(command);
     command.run = [arguments](Report& report) {
-        if (arguments->size) parse_size(*arguments->size, arguments->options);
+        PictureOptions& options = arguments->options;
+        const auto [width, height] = to_size("--size", arguments->size);
+        options.width = static_cast<int>(std::min(width, 1U << 30U));
+        options.height = static_cast<int>(std::min(height, 1U << 30U));
+        if (arguments->camera) options.camera = to_angles(*arguments->camera);
+        using enum Show;
+        options.show = choose<Show>("--show", arguments->show,
+                                    {{"shaded", shaded},
+                                     {"skeleton", skeleton},
+                                     {"weights", weights},
+                                     {"influences", influences},
+                                     {"checker", checker},
+                                     {"normals", normals},
+                                     {"wire", wire}});
         write_picture(arguments->input.load(report), to_path(arguments->output), report,
                       arguments->options);
         return done;

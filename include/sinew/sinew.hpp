@@ -10,6 +10,7 @@
 #include "sinew/pipeline/findings.hpp"
 #include "sinew/pipeline/jobs.hpp"
 #include "sinew/pipeline/pictures.hpp"
+#include "sinew/pipeline/preview.hpp"
 #include "sinew/pipeline/weight_edits.hpp"
 #include "sinew/pose/pose.hpp"
 #include "sinew/weights/tools.hpp"

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "check/diff_measure.hpp"
+#include "check/diff_worst.hpp"
 #include "check/probes.hpp"
 #include "edit/match_nodes.hpp"
 #include "model/math.hpp"
@@ -79,7 +80,8 @@ void compare_bare_weights(const Character& first, const Character& second,
     }
 }
 
-Diff diff_skeletons(const Character& first, const Character& second, const DiffOptions& options) {
+Diff diff_skeletons(const Character& first, const Character& second, const DiffOptions& options,
+                    WorstMoment* moment) {
     const NodeNames finder(second.nodes);
     std::vector<Index> ours;
     std::vector<Index> theirs;
@@ -99,8 +101,13 @@ Diff diff_skeletons(const Character& first, const Character& second, const DiffO
                     "Compare two characters, or two clips of one skeleton. For weights alone, "
                     "convert them onto their character first.");
     }
-    Diff result =
-        diff(with_markers(first, ours, names), with_markers(second, theirs, names), options);
+    Diff result = diff(with_markers(first, ours, names), with_markers(second, theirs, names),
+                       options, moment);
+    if (moment != nullptr) {
+        moment->errors_mm.clear();
+        moment->poses[0].morph_weights = stored_pose(first).morph_weights;
+        moment->poses[1].morph_weights = stored_pose(second).morph_weights;
+    }
     if (has_surface(first) != has_surface(second))
         result.differences.push_back(
             {"points", "only one has a mesh, so only joints are compared"});
@@ -149,10 +156,37 @@ Diff::Worst describe_worst(const Subject& first, Index spot, const Trial& trial)
     return worst;
 }
 
+WorstMoment moment_of(const Explainer& both, const Trial& trial, Index worst_spot) {
+    const auto [first, second] = both.stager.stage(trial);
+    const std::vector<Vec3> ours = both.first.positions(first);
+    const std::vector<Vec3> theirs = both.second.positions(second);
+    WorstMoment moment{
+        {first.pose, second.pose}, {first.world, second.world}, {}, ours[worst_spot]};
+    if (trial.clips.first != nullptr) moment.clips[0] = trial.clips.first->name;
+    if (trial.clips.second != nullptr) moment.clips[1] = trial.clips.second->name;
+    const Character& character = both.first.character();
+    for (const Instance& instance : character.instances)
+        moment.errors_mm.emplace_back(character.meshes[instance.mesh].points.size());
+    for (Index spot = 0; spot < ours.size(); ++spot) {
+        double least = std::numeric_limits<double>::infinity();
+        for (const Index partner : both.match.of_first[spot])
+            least = std::min(least, glm::distance(ours[spot], theirs[partner]));
+        const auto [instance, point] = both.first.spots()[spot];
+        moment.errors_mm[instance][point] = least * 1000;
+    }
+    return moment;
+}
+
 }  // namespace
 
 Diff diff(const Character& first, const Character& second, const DiffOptions& options) {
-    if (!has_surface(first) || !has_surface(second)) return diff_skeletons(first, second, options);
+    return diff(first, second, options, nullptr);
+}
+
+Diff diff(const Character& first, const Character& second, const DiffOptions& options,
+          WorstMoment* moment) {
+    if (!has_surface(first) || !has_surface(second))
+        return diff_skeletons(first, second, options, moment);
 
     Diff result;
     std::vector<Difference> missing_clips;
@@ -195,6 +229,7 @@ Diff diff(const Character& first, const Character& second, const DiffOptions& op
     result.max_mm = worst->worst * 1000;
     result.rms_mm = std::sqrt(total.sum_of_squares / static_cast<double>(total.count)) * 1000;
     result.worst = describe_worst(ours, worst->spot, worst_trial);
+    if (moment != nullptr) *moment = moment_of(both, worst_trial, worst->spot);
 
     const bool is_apart = !(worst->worst <= options.tolerance);
     if (!is_apart) result.differences.clear();

@@ -4,6 +4,7 @@
 #include "edit/clips.hpp"
 #include "edit/skeleton.hpp"
 #include "model/math.hpp"
+#include "model/weight_rows.hpp"
 
 namespace sinew {
 namespace {
@@ -67,9 +68,7 @@ std::vector<bool> skeleton_trees(const Character& character, Index root) {
     std::vector<bool> flags(character.nodes.size());
     flags[root] = true;
     for (const Mesh& mesh : character.meshes) {
-        for (const Joint& joint :
-             mesh.skin ? std::span(mesh.skin->joints) : std::span<const Joint>())
-            flags[joint.node] = true;
+        for (const Joint& joint : joints_of(mesh)) flags[joint.node] = true;
     }
     for (std::size_t node = 0; node < flags.size(); ++node)
         flags[node] = flags[node] || character.nodes[node].kind == NodeKind::bone;

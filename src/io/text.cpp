@@ -137,6 +137,21 @@ std::string lower_case(std::string_view text) {
     return lowered;
 }
 
+std::string encode_base64(ByteView bytes) {
+    constexpr std::string_view digits =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::string text;
+    for (std::size_t at = 0; at < bytes.size(); at += 3) {
+        const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
+        std::uint32_t bits = 0;
+        for (std::size_t byte = 0; byte < 3; ++byte)
+            bits = bits << 8U | (byte < count ? bytes[at + byte] : 0U);
+        for (std::size_t digit = 0; digit < 4; ++digit)
+            text += digit <= count ? digits[bits >> (18 - 6 * digit) & 63U] : '=';
+    }
+    return text;
+}
+
 std::optional<Bytes> decode_base64(std::string_view text) {
     Bytes bytes;
     bytes.reserve(text.size() / 4 * 3);

@@ -26,6 +26,8 @@ std::string_view trim(std::string_view text);
 /// Lowers ASCII letters only.
 std::string lower_case(std::string_view text);
 
+std::string encode_base64(ByteView bytes);
+
 /// Skips white space. Empty if there is any other character that does not belong.
 std::optional<Bytes> decode_base64(std::string_view text);
 

@@ -5,6 +5,7 @@
 #include "edit/root_motion.hpp"
 #include "edit/skeleton.hpp"
 #include "model/messages.hpp"
+#include "model/weight_rows.hpp"
 #include "pack/thin.hpp"
 #include "pipeline/edit_steps.hpp"
 #include "weights/scope.hpp"
@@ -118,8 +119,7 @@ void edit_storage(Character& character, const Edits& edits, Report& report) {
 void drop_meshes(Character& character, Report& report) {
     // With no skin to list them, only their kind says which nodes are joints.
     for (const Mesh& mesh : character.meshes) {
-        for (const Joint& joint :
-             mesh.skin ? std::span(mesh.skin->joints) : std::span<const Joint>())
+        for (const Joint& joint : joints_of(mesh))
             character.nodes[joint.node].kind = NodeKind::bone;
     }
     for (Clip& clip : character.clips) {

@@ -5,19 +5,35 @@
 #include <fmt/core.h>
 
 #include "model/messages.hpp"
+#include "pipeline/describe_diff.hpp"
+#include "pipeline/describe_finding.hpp"
 #include "pipeline/json.hpp"
 #include "sinew/pipeline/jobs.hpp"
 
 namespace sinew {
 namespace {
 
+JsonValue place_json(const FindingPlace& place) {
+    JsonValue json = JsonValue::object();
+    if (!place.mesh.empty()) json["mesh"] = place.mesh;
+    if (place.point) json["point"] = *place.point;
+    if (place.face) json["face"] = *place.face;
+    if (!place.node.empty()) json["node"] = place.node;
+    if (!place.clip.empty()) json["clip"] = place.clip;
+    if (place.seconds) json["time"] = *place.seconds;
+    return json;
+}
+
+std::string count_of(std::span<const Finding> findings, FindingSeverity severity) {
+    const auto count = std::ranges::count(findings, severity, &Finding::severity);
+    return fmt::format("{} {}{}", count, severity_name(severity), count == 1 ? "" : "s");
+}
+
+}  // namespace
+
 const char* severity_name(FindingSeverity severity) {
     if (severity == FindingSeverity::error) return "error";
     return severity == FindingSeverity::warning ? "warning" : "note";
-}
-
-std::string millimetres(double length) {
-    return fmt::format("{:.{}f} mm", length, length < 100 ? 1 : 0);
 }
 
 std::string place_text(const FindingPlace& place) {
@@ -32,23 +48,11 @@ std::string place_text(const FindingPlace& place) {
     return text;
 }
 
-JsonValue place_json(const FindingPlace& place) {
-    JsonValue json = JsonValue::object();
-    if (!place.mesh.empty()) json["mesh"] = place.mesh;
-    if (place.point) json["point"] = *place.point;
-    if (place.face) json["face"] = *place.face;
-    if (!place.node.empty()) json["node"] = place.node;
-    if (!place.clip.empty()) json["clip"] = place.clip;
-    if (place.seconds) json["time"] = *place.seconds;
-    return json;
+std::string tally(std::span<const Finding> findings) {
+    return fmt::format("{}, {}, {}", count_of(findings, FindingSeverity::error),
+                       count_of(findings, FindingSeverity::warning),
+                       count_of(findings, FindingSeverity::note));
 }
-
-std::string tally(std::span<const Finding> findings, FindingSeverity severity) {
-    const auto count = std::ranges::count(findings, severity, &Finding::severity);
-    return fmt::format("{} {}{}", count, severity_name(severity), count == 1 ? "" : "s");
-}
-
-}  // namespace
 
 std::string describe_findings(std::span<const Finding> findings) {
     std::string text;
@@ -62,9 +66,7 @@ std::string describe_findings(std::span<const Finding> findings) {
         }
         text += fmt::format("  remedy: {}\n\n", finding.remedy);
     }
-    return text + fmt::format("{}, {}, {}\n", tally(findings, FindingSeverity::error),
-                              tally(findings, FindingSeverity::warning),
-                              tally(findings, FindingSeverity::note));
+    return text + tally(findings) + "\n";
 }
 
 std::string describe_findings_json(std::span<const Finding> findings) {

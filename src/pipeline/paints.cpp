@@ -44,7 +44,7 @@ public:
         if (texture == nullptr) return std::nullopt;
         const auto found = maps_.find(key_of(*texture));
         if (found == maps_.end() || !found->second) return std::nullopt;
-        return render::Sampler(found->second, *texture);
+        return render::Sampler{found->second, *texture};
     }
 
 private:
@@ -71,7 +71,7 @@ private:
             if (bitmap.rgba.empty()) throw damaged("it has no pixels");
             if (as_opacity) render::move_opacity_to_alpha(bitmap);
             return std::make_shared<const render::MipMap>(
-                render::make_mip_map(std::move(bitmap), texel_allowance / maps_.size()));
+                render::make_mip_map(bitmap, texel_allowance / maps_.size()));
         } catch (const Error& error) {
             report.warn("undecodable-texture", fmt::format("texture {} is not drawn: {}",
                                                            in_quotes(image.name), error.cause()));

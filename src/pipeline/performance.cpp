@@ -84,9 +84,15 @@ Pose Performance::exact_pose(double seconds) const {
                              : sample_pose(source_, source_.clips[clip_], seconds);
 }
 
-render::Scene Performance::scene(double seconds, Normals normals) const {
-    return asset_ != nullptr ? stage_->scene(played_pose(seconds), normals)
-                             : stage_->scene(exact_pose(seconds), normals);
+Shot Performance::shot(double seconds, Normals normals) const {
+    return asset_ != nullptr ? stage_->shot(played_pose(seconds), normals)
+                             : shot(exact_pose(seconds), normals);
+}
+
+Shot Performance::shot(const Pose& pose, Normals normals,
+                       std::optional<SkinningMethod> method) const {
+    return asset_ != nullptr ? stage_->shot(RuntimePose(*asset_, pose), normals, method)
+                             : stage_->shot(pose, world_matrices(source_, pose), normals);
 }
 
 }  // namespace sinew

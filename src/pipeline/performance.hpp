@@ -16,7 +16,10 @@ public:
     Performance(const Performance&) = delete;
     Performance& operator=(const Performance&) = delete;
 
-    [[nodiscard]] render::Scene scene(double seconds, Normals normals) const;
+    [[nodiscard]] Shot shot(double seconds, Normals normals) const;
+    /// In a pose of one's own. `method` replaces that of every skin, if the runtime plays.
+    [[nodiscard]] Shot shot(const Pose& pose, Normals normals,
+                            std::optional<SkinningMethod> method = {}) const;
     [[nodiscard]] std::size_t element_count() const { return stage_->element_count(); }
 
 private:

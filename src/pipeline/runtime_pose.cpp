@@ -23,6 +23,14 @@ RuntimePose::RuntimePose(const runtime::Asset& asset, const Instant& instant)
     runtime::local_to_model(asset, locals_, model_);
 }
 
+RuntimePose::RuntimePose(const runtime::Asset& asset, const Pose& pose)
+    : asset_(asset), model_(asset.parents.size()) {
+    for (const Transform& local : pose.locals) locals_.push_back(pack::narrow(local));
+    for (const std::vector<double>& weights : pose.morph_weights)
+        morph_weights_.insert(morph_weights_.end(), weights.begin(), weights.end());
+    runtime::local_to_model(asset, locals_, model_);
+}
+
 Pose RuntimePose::pose() const {
     Pose pose;
     for (const runtime::Transform& local : locals_) pose.locals.push_back(pack::widen(local));
@@ -41,12 +49,14 @@ std::vector<Mat4> RuntimePose::world_matrices() const {
     return world;
 }
 
-Surface RuntimePose::surface(const Instance& instance, const Mesh& mesh, Normals normals) const {
+Surface RuntimePose::surface(const Instance& instance, const Mesh& mesh, Normals normals,
+                             std::optional<SkinningMethod> method) const {
     const runtime::Mesh& packed = asset_.meshes[instance.mesh];
     std::vector<runtime::Float3> positions(packed.positions.size());
     std::vector<runtime::Float3> directions(normals == Normals::compute ? packed.normals.size()
                                                                         : 0);
-    runtime::Skinner skinner(packed);
+    runtime::Skinner skinner(
+        packed, method ? static_cast<runtime::SkinningMethod>(*method) : packed.method);
     skinner.pose(model_, instance.node, morph_weights_);
     skinner.skin({positions, directions});
 

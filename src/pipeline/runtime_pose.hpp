@@ -13,13 +13,14 @@ namespace sinew {
 class RuntimePose {
 public:
     RuntimePose(const runtime::Asset& asset, const Instant& instant);
+    RuntimePose(const runtime::Asset& asset, const Pose& pose);
 
     [[nodiscard]] Pose pose() const;
     [[nodiscard]] std::vector<Mat4> world_matrices() const;
 
     /// `mesh` is the instance's, unpacked. `Surface::mirrored` is not set.
-    [[nodiscard]] Surface surface(const Instance& instance, const Mesh& mesh,
-                                  Normals normals) const;
+    [[nodiscard]] Surface surface(const Instance& instance, const Mesh& mesh, Normals normals,
+                                  std::optional<SkinningMethod> method = {}) const;
 
 private:
     const runtime::Asset& asset_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "model/weight_rows.hpp"
 #include "pipeline/paints.hpp"
 #include "render/bones.hpp"
 #include "sinew/geometry/triangles.hpp"
@@ -12,16 +13,6 @@ namespace {
 
 /// Instances let a small file ask for any number.
 constexpr std::size_t most_elements = 30'000'000;
-
-std::vector<render::Facet> facets_of(const Mesh& mesh, Index default_paint) {
-    std::vector<render::Facet> facets;
-    facets.reserve(mesh.triangle_count());
-    for (const Triangle& triangle : triangulate(mesh)) {
-        const Index material = mesh.material_of(triangle.face);
-        facets.push_back({triangle.corners, material == no_index ? default_paint : material});
-    }
-    return facets;
-}
 
 bool is_shown(const Character& character, const Instance& instance) {
     return instance.visible && !character.meshes[instance.mesh].faces.empty();
@@ -37,6 +28,25 @@ std::size_t count_elements(const Character& character) {
 }
 
 }  // namespace
+
+std::vector<render::Facet> facets_of(const Mesh& mesh, Index default_paint) {
+    std::vector<render::Facet> facets;
+    facets.reserve(mesh.triangle_count());
+    for (const Triangle& triangle : triangulate(mesh)) {
+        const Index material = mesh.material_of(triangle.face);
+        facets.push_back({triangle.corners, material == no_index ? default_paint : material});
+    }
+    return facets;
+}
+
+std::vector<Node> skeleton_of(const Character& character) {
+    std::vector<Node> nodes;
+    for (const Node& node : character.nodes) nodes.push_back({{}, node.parent, {}, node.kind});
+    for (const Mesh& mesh : character.meshes) {
+        for (const Joint& joint : joints_of(mesh)) nodes[joint.node].kind = NodeKind::bone;
+    }
+    return nodes;
+}
 
 void require_drawable(const Character& character) {
     const std::size_t count = count_elements(character);
@@ -84,23 +94,30 @@ void Stage::prepare_bones(Report& report) {
     bones_ =
         render::bone_mesh(character_.nodes, world_matrices(character_, stored_pose(character_)));
     bone_facets_ = facets_of(bones_, 0);
-    paints_.push_back({.color = {0.85F, 0.30F, 0.07F, 1}, .gloss = 0.5F});
+    paints_.push_back(render::bone_paint());
     element_count_ = bone_facets_.size() + bones_.points.size();
 }
 
-render::Scene Stage::scene(const RuntimePose& pose, Normals normals) const {
-    if (shown_.empty()) return scene_of_bones(pose.world_matrices());
-    return scene_of_meshes([&](const Instance& instance) {
-        return pose.surface(instance, character_.meshes[instance.mesh], normals);
-    });
+Shot Stage::shot(const RuntimePose& pose, Normals normals,
+                 std::optional<SkinningMethod> method) const {
+    Shot shot{{}, pose.world_matrices(), shown_};
+    shot.scene =
+        shown_.empty()
+            ? scene_of_bones(shot.world)
+            : scene_of_meshes([&](const Instance& instance) {
+                  return pose.surface(instance, character_.meshes[instance.mesh], normals, method);
+              });
+    return shot;
 }
 
-render::Scene Stage::scene(const Pose& pose, Normals normals) const {
-    const std::vector<Mat4> world = world_matrices(character_, pose);
-    if (shown_.empty()) return scene_of_bones(world);
-    return scene_of_meshes([&](const Instance& instance) {
-        return pose_surface(character_, instance, pose, world, normals);
-    });
+Shot Stage::shot(const Pose& pose, std::vector<Mat4> world, Normals normals) const {
+    Shot shot{{}, std::move(world), shown_};
+    shot.scene = shown_.empty()
+                     ? scene_of_bones(shot.world)
+                     : scene_of_meshes([&](const Instance& instance) {
+                           return pose_surface(character_, instance, pose, shot.world, normals);
+                       });
+    return shot;
 }
 
 render::Scene Stage::scene_of_bones(std::span<const Mat4> world) const {

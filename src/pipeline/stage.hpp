@@ -13,6 +13,18 @@ namespace sinew {
 /// Throws `Error` if there are too many triangles to draw.
 void require_drawable(const Character& character);
 
+/// A character in one pose, ready to draw.
+struct Shot {
+    render::Scene scene;
+    std::vector<Mat4> world;              ///< For each node.
+    std::span<const Instance> instances;  ///< For each drawable, unless those are bones.
+};
+
+std::vector<render::Facet> facets_of(const Mesh& mesh, Index default_paint);
+
+/// The nodes without their names, with each joint of a skin counted as a bone.
+std::vector<Node> skeleton_of(const Character& character);
+
 /// Turns poses of one character into scenes. It holds all that the poses share: triangles, paints
 /// and decoded textures. The character must outlive it, and it must outlive its scenes.
 class Stage {
@@ -22,10 +34,11 @@ public:
 
     /// The visible meshes or, if there are none, the bones.
     /// The character's meshes must be those of the pose's asset, unpacked.
-    [[nodiscard]] render::Scene scene(const RuntimePose& pose, Normals normals) const;
+    [[nodiscard]] Shot shot(const RuntimePose& pose, Normals normals,
+                            std::optional<SkinningMethod> method = {}) const;
 
     /// The same by the exact evaluator, for any character.
-    [[nodiscard]] render::Scene scene(const Pose& pose, Normals normals) const;
+    [[nodiscard]] Shot shot(const Pose& pose, std::vector<Mat4> world, Normals normals) const;
 
     /// The triangles and points in each scene, as a measure of the work of drawing one.
     [[nodiscard]] std::size_t element_count() const { return element_count_; }

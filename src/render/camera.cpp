@@ -20,7 +20,7 @@ double largest(const Vec3& vector) {
     return std::max({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)});
 }
 
-Mat3 world_to_view(ViewAngles angles) {
+Mat3 world_to_view(Angles angles) {
     return glm::mat3_cast(glm::angleAxis(glm::radians(angles.pitch), Vec3(1, 0, 0)) *
                           glm::angleAxis(glm::radians(-angles.yaw), Vec3(0, 1, 0)));
 }
@@ -43,7 +43,7 @@ double Box::size() const {
     return std::max({largest(high - low), largest(centre()) * 1e-12, 1 / farthest});
 }
 
-Framing::Framing(int width, int height, ViewAngles angles)
+Framing::Framing(int width, int height, Angles angles)
     : camera_{.width = width,
               .height = height,
               .world_to_view = world_to_view(angles),

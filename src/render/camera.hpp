@@ -17,7 +17,7 @@ struct Camera {
 
     /// The unit of view space is the near distance, so nothing after this knows the scene's scale.
     [[nodiscard]] Vec3 to_view(const Vec3& world) const {
-        return world_to_view * ((world - eye) / near_distance);
+        return world_to_view * ((world - eye) * (1 / near_distance));
     }
 
     /// From the top left corner of the picture, for a point in front of the camera.
@@ -42,7 +42,7 @@ struct Box {
 };
 
 /// Where a camera stands, in degrees: round from +Z towards +X, and up from the horizon.
-struct ViewAngles {
+struct Angles {
     double yaw = 30;
     double pitch = 14;
 };
@@ -54,7 +54,7 @@ public:
     /// The share of the picture's width or height that the points fill.
     static constexpr double fill = 0.88;
 
-    Framing(int width, int height, ViewAngles angles = {});
+    Framing(int width, int height, Angles angles = {});
 
     void add(const Vec3& point);
     [[nodiscard]] const Box& box() const { return box_; }

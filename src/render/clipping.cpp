@@ -11,7 +11,10 @@ namespace sinew::render {
 namespace {
 
 /// Triangles are also cut this many pixels from the centre, so that integers cannot overflow.
-constexpr double guard_band = 1 << 16;
+constexpr double guard_band = 1 << 13;
+
+/// Makes any place in subpixels positive, so that truncating it rounds down.
+constexpr int bias = 1 << 24;
 
 struct Corner {
     Vec3 view;
@@ -63,7 +66,7 @@ void project(const Camera& camera, const std::array<Corner, 3>& corners, ScreenT
         const Vec2 pixels = camera.to_pixels(view);
         // Rounding can defeat the cuts when a triangle is vastly larger than the near distance.
         if (!(view.z < 0 && std::abs(pixels.x) + std::abs(pixels.y) < 4 * guard_band)) return;
-        triangle.corners[index] = glm::ivec2(glm::floor(pixels * double{subpixels} + 0.5));
+        triangle.corners[index] = glm::ivec2(pixels * double{subpixels} + (bias + 0.5)) - bias;
         triangle.weights_over_depth[index] = Vec3f(weights / -view.z);
     }
     const glm::ivec2 u = triangle.corners[1] - triangle.corners[0];
@@ -84,17 +87,18 @@ void clip_and_project(const Camera& camera, const std::array<Vec3, 3>& view, Ind
     const ScreenTriangle source{.drawable = drawable, .facet = facet};
     const std::array<Corner, 3> whole{
         {{view[0], {1, 0, 0}}, {view[1], {0, 1, 0}}, {view[2], {0, 0, 1}}}};
-    const std::array<Plane, 5> planes = bounding_planes(camera);
-    const auto holds_all = [&](const Plane& plane) {
-        return plane.side(view[0]) >= 0 && plane.side(view[1]) >= 0 && plane.side(view[2]) >= 0;
+    const auto is_inside = [&](const Vec3& point) {
+        return point.z <= -1 &&
+               std::max(std::abs(point.x), std::abs(point.y)) * camera.focal_length <
+                   -point.z * guard_band;
     };
-    if (std::all_of(planes.begin(), planes.end(), holds_all)) {
+    if (std::ranges::all_of(view, is_inside)) {
         project(camera, whole, source, out);
         return;
     }
 
     std::vector<Corner> polygon(whole.begin(), whole.end());
-    for (const Plane& plane : planes) polygon = cut(polygon, plane);
+    for (const Plane& plane : bounding_planes(camera)) polygon = cut(polygon, plane);
     for (std::size_t index = 2; index < polygon.size(); ++index) {
         project(camera, {polygon[0], polygon[index - 1], polygon[index]}, source, out);
     }

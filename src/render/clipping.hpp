@@ -8,7 +8,8 @@
 namespace sinew::render {
 
 /// Corners are snapped to this many steps a pixel, which makes every test of coverage exact.
-inline constexpr int subpixels = 256;
+inline constexpr int subpixel_bits = 8;
+inline constexpr int subpixels = 1 << subpixel_bits;
 
 /// The part of a source triangle, or a piece of that part, that the camera sees.
 struct ScreenTriangle {

@@ -1,120 +1,126 @@
 #include "render/draw.hpp"
 
-#include <algorithm>
+#include <cstring>
 
 #include <glm/common.hpp>
+#include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_invoke.h>
 
-#include "render/band.hpp"
+#include "render/painter.hpp"
 #include "render/shadow.hpp"
 #include "render/srgb.hpp"
 
 namespace sinew::render {
 namespace {
 
-/// One thread draws each band, in the order of the triangles, so threads cannot affect the result.
-constexpr int band_height = 16;
+using Pixel = std::array<std::uint8_t, 4>;
 
-/// The triangles that the camera sees, and for each band those that reach into it.
-struct DrawList {
-    std::vector<ScreenTriangle> triangles;
-    std::vector<std::vector<Index>> bands;
-};
-
-DrawList make_draw_list(const Scene& scene, const Camera& camera) {
-    DrawList list;
-    std::size_t facet_count = 0;
-    for (const Drawable& drawable : scene.drawables) facet_count += drawable.facets.size();
-    list.triangles.reserve(facet_count);
-    for (Index index = 0; index < scene.drawables.size(); ++index) {
-        const Drawable& drawable = scene.drawables[index];
-        for (Index facet = 0; facet < drawable.facets.size(); ++facet) {
-            const auto [a, b, c] = drawable.points_of(drawable.facets[facet]);
-            if (!is_drawable(a) || !is_drawable(b) || !is_drawable(c)) continue;
-            clip_and_project(camera, {camera.to_view(a), camera.to_view(b), camera.to_view(c)},
-                             index, facet, list.triangles);
-        }
-    }
-
-    list.bands.resize((camera.height - 1) / band_height + 1);
-    for (Index index = 0; index < list.triangles.size(); ++index) {
-        const Range rows = rows_of(list.triangles[index]);
-        const int end = std::min(rows.end, camera.height);
-        for (int band = std::max(rows.first, 0) / band_height; band * band_height < end; ++band) {
-            list.bands[band].push_back(index);
-        }
-    }
-    return list;
+/// From premultiplied alpha.
+Pixel encode(const Srgb& srgb, Vec4f color) {
+    if (color.a >= 1)
+        return {srgb.encode(color.r), srgb.encode(color.g), srgb.encode(color.b), 255};
+    const Vec3f straight = color.a > 0 ? Vec3f(color) / color.a : Vec3f(0.0F);
+    return {srgb.encode(straight.r), srgb.encode(straight.g), srgb.encode(straight.b),
+            static_cast<std::uint8_t>(std::lrint(color.a * 255))};
 }
 
-/// Grows as the triangle comes nearer.
-float sorting_key(const ScreenTriangle& triangle) {
-    const auto& [a, b, c] = triangle.weights_over_depth;
-    const Vec3f sum = a + b + c;
-    return sum.x + sum.y + sum.z;
-}
-
-void draw_triangles(const Scene& scene, const Camera& camera, const DrawList& list,
-                    std::span<const Index> indices, Band& band) {
-    const auto with_shader = [&](Index index, auto use) {
-        const ScreenTriangle& triangle = list.triangles[index];
-        const Drawable& drawable = scene.drawables[triangle.drawable];
-        const Facet& facet = drawable.facets[triangle.facet];
-        const Paint& paint = scene.paints[facet.paint];
-        use(Raster(triangle), Shader(camera, drawable, facet, paint), paint);
-    };
-
-    std::vector<std::pair<float, Index>> blended;
-    for (const Index index : indices) {
-        with_shader(index, [&](const Raster& raster, const Shader& shader, const Paint& paint) {
-            band.draw_solid(raster, shader, paint);
-            if (paint.alpha_mode == AlphaMode::blend) {
-                blended.emplace_back(sorting_key(list.triangles[index]), index);
+/// Draws a row of tiles: the background first, and then the tiles that have anything in them.
+class Strip {
+public:
+    Strip(const Scene& scene, const Shadow& shadow, int row, Bitmap& picture)
+        : scene_(scene),
+          picture_(picture),
+          top_(row * tile_side),
+          height_(std::min(tile_side, static_cast<int>(picture.height) - top_)) {
+        for (int y = 0; y < height_; ++y) {
+            darkness_[y] = shadow.row(top_ + y);
+            const Pixel plain = encode(srgb_, background(y));
+            std::uint8_t* out = address(0, y);
+            for (std::size_t x = 0, width = picture.width; x < width; ++x)
+                std::memcpy(out + 4 * x, &plain, 4);
+            for (std::size_t x = 0; x < darkness_[y].size(); ++x) {
+                if (darkness_[y][x] > 0) put(x, y, shadowed(background(y), x, y));
             }
-        });
+        }
     }
-    std::sort(blended.begin(), blended.end());
-    for (const auto& entry : blended) {
-        with_shader(entry.second, [&](const Raster& raster, const Shader& shader, const Paint&) {
-            band.draw_translucent(raster, shader);
-        });
-    }
-}
 
-void lay_over_background(const Scene& scene, const Shadow& shadow, const Band& band, int y,
-                         Bitmap& picture) {
-    const Srgb& srgb = Srgb::tables();
-    const float down = (static_cast<float>(y) + 0.5F) / static_cast<float>(picture.height);
-    const Vec3f background = glm::mix(scene.top_color, scene.bottom_color, down);
-    const std::vector<float> darkness = shadow.row(y);
-    std::uint8_t* out = &picture.rgba[4 * picture.width * y];
-    for (int x = 0; x < static_cast<int>(picture.width); ++x) {
-        const Vec4f front = band.resolve(x, y);
-        const Vec3f color = Vec3f(front) + background * ((1 - darkness[x]) * (1 - front.a));
-        for (int channel = 0; channel < 3; ++channel) *out++ = srgb.encode(color[channel]);
-        *out++ = 255;
+    void lay_tile(const Painter& painter, std::size_t left) {
+        const std::size_t width = std::min<std::size_t>(tile_side, picture_.width - left);
+        for (int y = 0; y < height_; ++y) {
+            const Vec4f plain = background(y);
+            for (std::size_t x = 0; x < width; ++x) {
+                const Vec4f front = painter.resolve(static_cast<std::size_t>(y) * tile_side + x);
+                if (front.a > 0)
+                    put(left + x, y,
+                        front.a >= 1 ? front
+                                     : front + shadowed(plain, left + x, y) * (1 - front.a));
+            }
+        }
     }
-}
+
+private:
+    [[nodiscard]] Vec4f background(int y) const {
+        const float down =
+            (static_cast<float>(top_ + y) + 0.5F) / static_cast<float>(picture_.height);
+        return scene_.is_transparent
+                   ? Vec4f(0.0F)
+                   : Vec4f(glm::mix(scene_.top_color, scene_.bottom_color, down), 1);
+    }
+
+    [[nodiscard]] Vec4f shadowed(const Vec4f& plain, std::size_t x, int y) const {
+        if (darkness_[y].empty()) return plain;
+        const float darkness = darkness_[y][x];
+        return {Vec3f(plain) * (1 - darkness), plain.a + darkness * (1 - plain.a)};
+    }
+
+    std::uint8_t* address(std::size_t x, int y) {
+        return &picture_.rgba[4 * (picture_.width * (top_ + y) + x)];
+    }
+
+    void put(std::size_t x, int y, const Vec4f& color) {
+        const Pixel pixel = encode(srgb_, color);
+        std::memcpy(address(x, y), &pixel, sizeof pixel);
+    }
+
+    const Srgb& srgb_ = Srgb::tables();
+    const Scene& scene_;
+    Bitmap& picture_;
+    int top_;
+    int height_;
+    std::array<std::vector<float>, tile_side> darkness_;
+};
 
 }  // namespace
 
-Bitmap draw(const Scene& scene, const Camera& camera) {
-    DrawList list;
+// One thread draws each tile, in the order of the triangles, so threads cannot affect the result.
+void draw(const Scene& scene, const Camera& camera, Bitmap& picture) {
+    std::optional<DrawList> list;
     std::optional<Shadow> shadow;
-    tbb::parallel_invoke([&] { list = make_draw_list(scene, camera); },
+    tbb::parallel_invoke([&] { list.emplace(scene, camera); },
                          [&] { shadow.emplace(scene, camera); });
 
-    Bitmap picture{static_cast<std::size_t>(camera.width), static_cast<std::size_t>(camera.height)};
+    picture.width = camera.width;
+    picture.height = camera.height;
     picture.rgba.resize(4 * picture.width * picture.height);
-    tbb::parallel_for(0, static_cast<int>(list.bands.size()), [&](int index) {
-        const Range rows{index * band_height, std::min((index + 1) * band_height, camera.height)};
-        Band band(camera.width, rows);
-        draw_triangles(scene, camera, list, list.bands[index], band);
-        for (int y = rows.first; y < rows.end; ++y) {
-            lay_over_background(scene, *shadow, band, y, picture);
-        }
+    tbb::enumerable_thread_specific<std::unique_ptr<Painter>> painters;
+    const glm::ivec2 tiles = list->tiles();
+    tbb::parallel_for(0, tiles.y, [&](int row) {
+        Strip strip(scene, *shadow, row, picture);
+        tbb::parallel_for(0, tiles.x, [&](int column) {
+            const auto triangles = list->in_tile(row * tiles.x + column);
+            if (triangles.empty()) return;
+            std::unique_ptr<Painter>& painter = painters.local();
+            if (!painter) painter = std::make_unique<Painter>(*list, camera);
+            painter->draw(glm::ivec2(column, row) * tile_side, triangles);
+            strip.lay_tile(*painter, static_cast<std::size_t>(column) * tile_side);
+        });
     });
+}
+
+Bitmap draw(const Scene& scene, const Camera& camera) {
+    Bitmap picture;
+    draw(scene, camera, picture);
     return picture;
 }
 

@@ -1,46 +1,22 @@
 #include "render/raster.hpp"
 
-#include <bit>
-
 namespace sinew::render {
-
-Vec2 centroid(Coverage coverage) {
-    if (coverage == full_coverage) return Vec2(0.5);
-    Vec2 sum(0.0);
-    for (std::size_t sample = 0; sample < sample_count; ++sample) {
-        if (covers(coverage, sample)) sum += sample_offset(sample);
-    }
-    return sum / static_cast<double>(std::popcount(coverage));
-}
-
-Range rows_of(const ScreenTriangle& triangle) {
-    const auto& [a, b, c] = triangle.corners;
-    return {std::min({a.y, b.y, c.y}) / subpixels, std::max({a.y, b.y, c.y}) / subpixels + 1};
-}
 
 Raster::Raster(const ScreenTriangle& triangle)
     : edges_{make_edge(triangle.corners[0], triangle.corners[1]),
              make_edge(triangle.corners[1], triangle.corners[2]),
              make_edge(triangle.corners[2], triangle.corners[0])},
-      rows_(rows_of(triangle)),
+      columns_(range_of(triangle, 0)),
+      rows_(range_of(triangle, 1)),
       origin_(Vec2(triangle.corners[0]) / double{subpixels}) {
     const Vec2 u = Vec2(triangle.corners[1]) / double{subpixels} - origin_;
     const Vec2 v = Vec2(triangle.corners[2]) / double{subpixels} - origin_;
-    const double area = u.x * v.y - u.y * v.x;
+    const double over_area = 1 / (u.x * v.y - u.y * v.x);
     const Vec3 at_origin(triangle.weights_over_depth[0]);
-    const Vec3 along_u = (Vec3(triangle.weights_over_depth[1]) - at_origin) / area;
-    const Vec3 along_v = (Vec3(triangle.weights_over_depth[2]) - at_origin) / area;
+    const Vec3 along_u = (Vec3(triangle.weights_over_depth[1]) - at_origin) * over_area;
+    const Vec3 along_v = (Vec3(triangle.weights_over_depth[2]) - at_origin) * over_area;
     weights_over_depth_ = {along_u * v.y - along_v * u.y, along_v * u.x - along_u * v.x, at_origin};
     nearness_ = Vec3(1.0) * weights_over_depth_;  // The three weights total one.
-}
-
-Fragment Raster::fragment_at(Vec2 pixels) const {
-    const Vec3 over_depth = weights_over_depth_ * Vec3(pixels - origin_, 1);
-    const double depth = 1 / (over_depth.x + over_depth.y + over_depth.z);
-    const Vec3 weights = over_depth * depth;
-    // The derivative of a quotient.
-    return {Vec3f(weights), Vec3f((weights_over_depth_[0] - weights * nearness_.x) * depth),
-            Vec3f((weights_over_depth_[1] - weights * nearness_.y) * depth)};
 }
 
 Raster::Edge Raster::make_edge(glm::ivec2 from, glm::ivec2 to) {
@@ -59,9 +35,9 @@ Raster::Edge Raster::make_edge(glm::ivec2 from, glm::ivec2 to) {
     return edge;
 }
 
-Range Raster::columns_at(int y, int width) const {
-    std::int64_t first = 0;
-    std::int64_t end = width;
+Range Raster::columns_at(int y, Range columns) const {
+    std::int64_t first = columns.first;
+    std::int64_t end = columns.end;
     for (const Edge& edge : edges_) {
         const std::int64_t best = edge.per_row * y + edge.greatest;  // In column 0.
         if (best < 0) {

@@ -19,7 +19,8 @@ struct Paint {
     AlphaMode alpha_mode = AlphaMode::opaque;
     float alpha_cutoff = 0.5F;
     bool lit = true;
-    bool tinted = true;  ///< Whether `Drawable::colors` multiply `color`.
+    bool tinted = true;          ///< Whether `Drawable::colors` multiply `color`.
+    bool shows_normals = false;  ///< In place of `color`.
     std::optional<Sampler> color_map;
     std::optional<Sampler> opacity_map;  ///< Only its alpha counts.
     std::optional<Sampler> emissive_map;
@@ -45,6 +46,13 @@ struct Drawable {
     }
 };
 
+/// Unlit, and as wide at any distance.
+struct Lines {
+    std::vector<std::array<Vec3, 2>> segments;  ///< In world space.
+    Vec3f color{0.0F};
+    double width = 1;  ///< In pixels.
+};
+
 /// A level floor of which only the shadow on it shows.
 struct Ground {
     double height = 0;
@@ -58,6 +66,9 @@ struct Scene {
     /// The background fades from one linear colour to the other.
     Vec3f top_color{0.27F, 0.36F, 0.50F};
     Vec3f bottom_color{0.47F, 0.55F, 0.66F};
+    bool is_transparent =
+        false;  ///< Then there is no background, and a shadow is translucent black.
+    std::vector<Lines> lines;
 };
 
 }  // namespace sinew::render

@@ -44,11 +44,12 @@ void flatten(const Camera& camera, const Ground& ground, const std::array<Vec3, 
     clip_and_project(camera, view, 0, 0, pieces);
     for (const ScreenTriangle& piece : pieces) {
         const Raster raster(piece);
-        raster.scan(camera.width, {0, camera.height}, [&](int x, int y, Coverage coverage) {
+        raster.scan({0, camera.width}, {0, camera.height}, [&](int x, int y, Coverage coverage) {
             if (!covers(coverage, 0)) return;
             const Vec2 at = Vec2(x, y) + sample_offset(0);
             float& cell = heights.cells[static_cast<std::size_t>(y) * camera.width + x];
-            cell = std::min(cell, glm::dot(raster.fragment_at(at).weights, above));
+            const Vec3f weights = raster.weights_over_depth_from(at)[2];
+            cell = std::min(cell, glm::dot(weights, above) / (weights.x + weights.y + weights.z));
             heights.greatest_nearness =
                 std::max<double>(heights.greatest_nearness, raster.nearness_at(at));
         });
@@ -127,8 +128,7 @@ Shadow::Shadow(const Scene& scene, const Camera& camera)
 }
 
 std::vector<float> Shadow::row(int y) const {
-    std::vector<float> pixels(picture_width_);
-    if (darkness_.empty()) return pixels;
+    if (darkness_.empty()) return {};
     // The border keeps every index in range.
     const auto to_cell = [&](int pixel) {
         return (static_cast<float>(pixel) + 0.5F) / static_cast<float>(shrink_) + border - 0.5F;
@@ -136,6 +136,8 @@ std::vector<float> Shadow::row(int y) const {
     const float down = to_cell(y);
     const float* upper = &darkness_[static_cast<std::size_t>(down) * width_];
     const float* lower = upper + width_;
+    if (std::all_of(upper, lower + width_, [](float cell) { return cell < 1e-4F; })) return {};
+    std::vector<float> pixels(picture_width_);
     const float lower_share = glm::fract(down);
     for (int x = 0; x < picture_width_; ++x) {
         const float across = to_cell(x);

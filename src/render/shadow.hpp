@@ -14,6 +14,7 @@ public:
     Shadow(const Scene& scene, const Camera& camera);
 
     /// The share of the light that is missing, for each pixel of a row of the camera's picture.
+    /// Empty if the row has no shadow.
     [[nodiscard]] std::vector<float> row(int y) const;
 
 private:

@@ -5,6 +5,7 @@
 #include "edit/space.hpp"
 #include "model/math.hpp"
 #include "model/messages.hpp"
+#include "model/weight_rows.hpp"
 #include "pose/skinner.hpp"
 #include "weights/names.hpp"
 
@@ -17,8 +18,7 @@ std::vector<bool> skeleton_nodes(const Character& character) {
     for (const Instance& instance : character.instances)
         is_kept[instance.node] = character.nodes[instance.node].kind == NodeKind::bone;
     for (const Mesh& mesh : character.meshes) {
-        for (const Joint& joint : mesh.skin ? mesh.skin->joints : std::vector<Joint>())
-            is_kept[joint.node] = true;
+        for (const Joint& joint : joints_of(mesh)) is_kept[joint.node] = true;
     }
     for (std::size_t node = is_kept.size(); node-- > 0;) {
         const Index parent = character.nodes[node].parent;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "edit/add_clips.hpp"
 #include "edit/bake.hpp"
 #include "edit/clips.hpp"
 #include "edit/inheritance.hpp"
@@ -136,11 +137,11 @@ TEST(AddClips, MatchesJointsByNameAndRefusesAStrangeSkeleton) {
     source.clips[0].node_tracks[0].node = 2;
     Character arm = bending_arm();
     Report report;
-    add_clips(arm, source, report);
+    add_clips(arm, {source}, report);
     EXPECT_TRUE(near(posed_points(arm, 1, 1)[2], {1, 1, 0}));
 
     source.nodes[2].name = "knee";
-    EXPECT_TRUE(contains(error_from([&] { add_clips(arm, source, report); }).what(), "knee"));
+    EXPECT_TRUE(contains(error_from([&] { add_clips(arm, {source}, report); }).what(), "knee"));
 }
 
 }  // namespace

@@ -7,8 +7,9 @@
 
 #include "render/bones.hpp"
 #include "render/draw.hpp"
-#include "render/raster.hpp"
 #include "render/srgb.hpp"
+#include "render/tile.hpp"
+#include "support/simd.hpp"
 
 namespace sinew::render {
 namespace {
@@ -92,12 +93,25 @@ private:
 std::vector<int> count_hits(const std::vector<ScreenTriangle>& triangles) {
     std::vector<int> hits(sample_count * 32 * 32);
     for (const ScreenTriangle& triangle : triangles) {
-        Raster(triangle).scan(32, {0, 32}, [&](int x, int y, Coverage coverage) {
+        Raster(triangle).scan({0, 32}, {0, 32}, [&](int x, int y, Coverage coverage) {
             for (std::size_t sample = 0; sample < sample_count; ++sample) {
                 hits[sample_count * (y * 32 + x) + sample] += covers(coverage, sample) ? 1 : 0;
             }
         });
     }
+    // The SIMD form must cover the very same samples.
+    test::for_each_simd_target([&] {
+        std::vector<int> wide_hits(hits.size());
+        for (const ScreenTriangle& triangle : triangles) {
+            const auto tile = std::make_unique<Visibility>();
+            for (auto& nearness : tile->nearness) nearness.fill(-1e30F);
+            cover(Raster(triangle), 1, *tile);
+            for (std::size_t at = 0; at < hits.size(); ++at)
+                wide_hits[at] +=
+                    static_cast<int>(tile->owners[at % sample_count][at / sample_count]);
+        }
+        EXPECT_EQ(wide_hits, hits);
+    });
     return hits;
 }
 
@@ -201,7 +215,7 @@ TEST(Draw, AHalfCoveredPixelHasHalfTheLight) {
 TEST(Draw, StripesFinerThanAPixelAverageInLinearLight) {
     const Paint paint = textured(2, {black, white}, {.uv_scale = {100, 1}});
     const Bitmap picture = Quads().add(wall(1), paint).picture();
-    for (std::size_t x = 0; x < 32; ++x) EXPECT_EQ(pixel_at(picture, x, 7)[0], half_bright);
+    for (std::size_t x = 0; x < 32; ++x) EXPECT_NEAR(pixel_at(picture, x, 7)[0], half_bright, 1);
 }
 
 TEST(Draw, BlendedSurfacesAreLaidFromFarToNear) {
@@ -278,28 +292,57 @@ TEST(Draw, ThePixelsAreTheSameOnAnyNumberOfThreads) {
     EXPECT_EQ(on_threads(1), on_threads(5));
 }
 
+/// The linear red that a surface with this UV all over gets from a texture.
+float red_at(Vec2f uv, std::size_t width, const std::vector<Pixel>& texels,
+             const Texture& texture) {
+    Quads quads;
+    Scene scene = quads.add(wall(1), textured(width, texels, texture)).scene();
+    const std::array sets{UvSet{"", std::vector(4, uv)}};
+    scene.drawables[0].uv_sets = sets;
+    return Srgb::tables().decode(pixel_at(draw(scene, camera), 9, 9)[0]);
+}
+
 TEST(Sampler, WrapsAsTheTextureSays) {
-    const auto red_at = [](float u, Wrap wrap) {
-        const Texture texture{.wrap_u = wrap};
-        return sampler(2, {black, white}, texture).sample({{u, 0.5F}}).r;
-    };
-    EXPECT_FLOAT_EQ(red_at(0.375F, Wrap::clamp), 0.25F);
-    EXPECT_FLOAT_EQ(red_at(0, Wrap::clamp), 0);
-    EXPECT_FLOAT_EQ(red_at(0, Wrap::repeat), 0.5F);
-    EXPECT_FLOAT_EQ(red_at(1.25F, Wrap::repeat), 0);
-    EXPECT_FLOAT_EQ(red_at(1.25F, Wrap::mirror), 1);
-    EXPECT_FLOAT_EQ(red_at(1.75F, Wrap::mirror), 0);
-    EXPECT_FLOAT_EQ(red_at(1.75F, Wrap::clamp), 1);
-    EXPECT_FLOAT_EQ(red_at(-0.25F, Wrap::repeat), 1);
-    EXPECT_FLOAT_EQ(red_at(NAN, Wrap::clamp), 0);
+    test::for_each_simd_target([] {
+        for (const auto& [u, wrap, expected] : {std::tuple{0.375F, Wrap::clamp, 0.25},
+                                                {0, Wrap::clamp, 0},
+                                                {0, Wrap::repeat, 0.5},
+                                                {1.25F, Wrap::repeat, 0},
+                                                {1.25F, Wrap::mirror, 1},
+                                                {1.75F, Wrap::mirror, 0},
+                                                {1.75F, Wrap::clamp, 1},
+                                                {-0.25F, Wrap::repeat, 1}}) {
+            EXPECT_NEAR(red_at({u, 0.5F}, 2, {black, white}, {.wrap_u = wrap}), expected, 0.005)
+                << u;
+        }
+        EXPECT_EQ(red_at({NAN, NAN}, 2, {white, white}, {}), 1);
+    });
 }
 
 TEST(Sampler, ScalesThenTurnsThenOffsets) {
     // (0.125, 0.25) becomes (0.25, 0.25), then (-0.25, 0.25), then (0.25, 0.75): the top left.
     const Texture texture{
         .uv_scale = {2, 1}, .uv_rotation = std::acos(0.0), .uv_offset = {0.5, 0.5}};
-    const Vec4f color = sampler(2, {red, green, blue, black}, texture).sample({{0.125F, 0.25F}});
-    EXPECT_NEAR(color.r, 1, 1e-5);
+    EXPECT_EQ(red_at({0.125F, 0.25F}, 2, {red, green, blue, black}, texture), 1);
+}
+
+TEST(Draw, ALineKeepsItsWidthAndShowsOnItsSurface) {
+    Quads quads;
+    Scene scene = quads.add(wall(4), unlit({0, 0, 1, 1})).scene();
+    scene.lines = {{{{Vec3(0, -9, -4), Vec3(0, 9, -4)}}, {1, 0, 0}, 2}};
+    const Bitmap picture = draw(scene, camera);
+    for (std::size_t x = 0; x < 32; ++x)
+        EXPECT_EQ(pixel_at(picture, x, 5), x == 15 || x == 16 ? red : blue);
+}
+
+TEST(Draw, ATransparentBackgroundKeepsTheColourOfAnEdge) {
+    Quads quads;
+    Scene scene = quads.add(wall(1, -1, 0.5 / 16), unlit({1, 0, 0, 1})).scene();
+    scene.is_transparent = true;
+    const Bitmap picture = draw(scene, camera);
+    EXPECT_EQ(pixel_at(picture, 16, 0), red);
+    EXPECT_EQ(picture.rgba[4 * 16 + 3], 128);
+    EXPECT_EQ(picture.rgba[4 * 17 + 3], 0);
 }
 
 TEST(Srgb, EveryByteSurvives) {

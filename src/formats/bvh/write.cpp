@@ -73,9 +73,7 @@ private:
         for (std::size_t node = 0; node < nodes.size(); ++node)
             is_wanted[node] = is_wanted[node] || nodes[node].kind == NodeKind::bone;
         for (const Mesh& mesh : character_.meshes) {
-            for (const Joint& joint :
-                 mesh.skin ? std::span(mesh.skin->joints) : std::span<const Joint>())
-                is_wanted[joint.node] = true;
+            for (const Joint& joint : joints_of(mesh)) is_wanted[joint.node] = true;
         }
         if (std::count(is_wanted.begin(), is_wanted.end(), true) == 0) is_wanted.flip();
         mark_ancestors(nodes, is_wanted);

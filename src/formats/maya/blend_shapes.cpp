@@ -58,7 +58,7 @@ std::map<std::uint32_t, std::string> read_names(const Graph& graph, const SceneN
         const std::string_view alias = words->word();
         if (parse_integer(alias)) continue;
         if (const Plug plug(words->word()); plug.is({{"w", "weight"}}))
-            names[plug[0].first] = to_utf8(alias);
+            names[plug[0].first] = graph.input().decode(alias);
     }
     return names;
 }

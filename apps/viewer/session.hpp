@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+
+#include "files.hpp"
+
+namespace sinew::viewer {
+
+/// A clip in play, or the stored pose.
+struct Playhead {
+    Index clip = no_index;
+    double seconds = 0;
+
+    bool operator==(const Playhead&) const = default;
+};
+
+/// All that decides the pose.
+struct Posing {
+    Playhead now;
+    Playhead fading;   ///< What a cross-fade is leaving.
+    double share = 1;  ///< Of `now`.
+    bool in_bind_pose = false;
+    std::optional<SkinningMethod> method;
+    std::map<Index, Vec3f> turns;                     ///< Degrees about a joint's own axes.
+    std::map<std::pair<Index, Index>, float> morphs;  ///< Weights set by hand, by mesh and morph.
+
+    bool operator==(const Posing&) const = default;
+};
+
+/// What the user has chosen. The panels change it, and `update` passes it to the preview.
+struct Session {
+    /// Keeps the view and the clip if it is the same file again.
+    void take(std::unique_ptr<Document> loaded);
+
+    void play(Index clip);
+    void step(int frames);
+    void advance(double seconds);
+    void pick_joint(Index node);
+    void pick_point(std::optional<MeshPoint> picked);
+    void go_to(const Finding& finding);
+    [[nodiscard]] bool is_moving() const {
+        return document && (playing || posing.share < 1) && posing.now.clip != no_index;
+    }
+
+    /// Returns whether the picture must be drawn again.
+    bool update(int width, int height);
+
+    std::unique_ptr<Document> document;
+    Posing posing;
+    Pose pose;  ///< As last shown.
+    bool playing = false;
+    bool loops = true;
+    float speed = 1;
+    float fade_seconds = 0.25F;
+    Show show = Show::shaded;
+    bool has_grid = true;
+    Index joint = no_index;
+    std::optional<MeshPoint> point;
+    Orbit orbit;
+    bool wants_framing = true;
+    bool wants_centring = false;  ///< On what is marked.
+    bool has_changed = true;      ///< In a way that `update` cannot see.
+
+private:
+    [[nodiscard]] Pose pose_of(const Playhead& playhead) const;
+
+    std::optional<Posing> shown_posing_;
+    std::optional<std::pair<Show, Index>> shown_look_;
+};
+
+}  // namespace sinew::viewer

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "io/image.hpp"
+#include "outside/mesa.hpp"
+#include "pipeline/performance.hpp"
+#include "pipeline/studio.hpp"
+#include "sinew/formats/files.hpp"
+
+namespace sinew::test {
+
+/// A character in its stored pose, as both renderers can draw it.
+struct MesaSubject {
+    MesaSubject(const std::filesystem::path& file, int width, int height)
+        : character(read_character(file, report)),
+          performance(character, no_index, report),
+          scene(performance.shot(0, Normals::compute).scene) {
+        render::Framing framing(width, height);
+        add_points(scene, framing);
+        camera = framing.camera();
+        scene.bottom_color = scene.top_color;
+        for (const Material& material : character.materials) {
+            const Texture* texture = material.texture(TextureRole::base_color);
+            images.push_back(texture == nullptr
+                                 ? Bitmap()
+                                 : decode_image(character.images[texture->image].bytes));
+        }
+    }
+
+    Report report;
+    Character character;
+    Performance performance;
+    render::Scene scene;
+    render::Camera camera;
+    std::vector<Bitmap> images;
+};
+
+}  // namespace sinew::test
