@@ -60,6 +60,7 @@ function(sinew_install_test name script)
 endfunction()
 sinew_install_test(BuildsAndRunsTheManualsExample check.cmake)
 sinew_install_test(BuildsTheRuntimeAlone runtime_only.cmake)
+sinew_install_test(ConvertsAnAssetAgainOnlyWhenItsFilesChange convert.cmake)
 
 if(TARGET sinew_addon)
   add_dependencies(sinew_blender_tests sinew_addon)

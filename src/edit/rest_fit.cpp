@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "edit/bind_pose.hpp"
 #include "edit/clip_time.hpp"
 #include "edit/clips.hpp"
 #include "model/messages.hpp"
@@ -23,6 +24,11 @@ void change_keys(Keys<Value>& keys, const Value& stored, const Change& change) {
         std::ranges::transform(*values, values->begin(), change);
 }
 
+bool has_skin(const Character& character) {
+    return std::ranges::any_of(character.meshes,
+                               [](const Mesh& mesh) { return mesh.skin.has_value(); });
+}
+
 struct Largest {
     double amount = 0;
     Index node = no_index;
@@ -39,8 +45,20 @@ RestFit::RestFit(const Character& source, const Character& target,
     : source_(source.nodes),
       target_(target.nodes),
       counterparts_(counterparts),
-      source_world_(world_matrices(source, stored_pose(source))),
-      target_world_(world_matrices(target, stored_pose(target))) {
+      source_world_(find_bind_pose(source).world),
+      target_world_(find_bind_pose(target).world) {
+    // Two skins that were bound in one pose tell exactly how their joints' axes differ.
+    if (has_skin(source) && has_skin(target) && mismatch(true) < 0.02) {
+        for (Index node = 0; node < source_.size(); ++node) {
+            if (!has_same_parent(node)) continue;
+            const Mat3 between =
+                glm::inverse(source_world_[node]) * target_world_[counterparts_[node]];
+            has_other_axes_ = has_other_axes_ || max_difference(Mat4(between), Mat4(1.0)) > 0.02;
+        }
+        return;
+    }
+    source_world_ = world_matrices(source, stored_pose(source));
+    target_world_ = world_matrices(target, stored_pose(target));
     const double by_local = mismatch(false);
     has_other_axes_ = by_local > 0.3 && mismatch(true) < by_local / 2;
 }
@@ -104,9 +122,9 @@ void RestFit::report(Report& report) const {
     if (length.amount > 1e-3) {
         report.warn("other-proportions",
                     fmt::format("the clips are for other proportions: the bone to {} differs by "
-                                "{:.4g} mm, and their skeleton is {:.3g} times the size",
+                                "{:.4g} mm, and their skeleton has {:.1f}% of the size",
                                 in_quotes(source_[length.node].name), length.amount * 1000,
-                                1 / size_ratio()));
+                                100 / size_ratio()));
     }
     if (angle.amount > glm::radians(1.0)) {
         report.warn("other-rest-pose",

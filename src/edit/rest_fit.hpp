@@ -5,7 +5,7 @@
 
 namespace sinew {
 
-/// How the stored poses of two skeletons compare, and what that asks of keys that go from one to
+/// How the rest poses of two skeletons compare, and what that asks of keys that go from one to
 /// the other. `counterparts` has, for each node of the source, the target's or `no_index`.
 class RestFit {
 public:

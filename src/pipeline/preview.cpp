@@ -1,5 +1,7 @@
 #include "sinew/pipeline/preview.hpp"
 
+#include <algorithm>
+
 #include "edit/bind_pose.hpp"
 #include "model/math.hpp"
 #include "pipeline/performance.hpp"

@@ -4,33 +4,12 @@
 #include <fmt/core.h>
 
 #include "io/image.hpp"
-#include "model/messages.hpp"
-#include "support/support.hpp"
+#include "outside/outside.hpp"
 
 namespace sinew::test {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// What other people's programs make of the glTF that Sinew writes.
-class GltfOutside : public FileTest {
-protected:
-    void SetUp() override {
-        if (!fs::exists(project_file("node_modules/gltf-validator")) ||
-            run_program({"node", "--version"}).status != 0) {
-            GTEST_SKIP() << "needs node, and `npm ci` at the project's root";
-        }
-    }
-
-    static std::string run_script(const std::string& name, std::vector<std::string> words) {
-        words.insert(words.begin(), {"node", path_text(project_file("tests/outside/" + name))});
-        const Outcome outcome = run_program(words);
-        EXPECT_EQ(outcome.status, 0) << outcome.err;
-        return outcome.out;
-    }
-
-    std::string validate_folder() { return run_script("validate.mjs", {path_text(folder.path())}); }
-};
 
 /// Mirrored and moved, with a node that is a joint twice, a point with no weight and in-betweens.
 Character awkward_arm() {
@@ -96,12 +75,12 @@ std::map<std::string, Character> unusual_characters() {
     return all;
 }
 
-TEST_F(GltfOutside, TheValidatorFindsAnErrorWhereThereIsOne) {
+TEST_F(Outside, TheValidatorFindsAnErrorWhereThereIsOne) {
     put("bad.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 1}]})");
     EXPECT_TRUE(contains(validate_folder(), "UNRESOLVED_REFERENCE"));
 }
 
-TEST_F(GltfOutside, TheValidatorAcceptsUnusualCharacters) {
+TEST_F(Outside, TheValidatorAcceptsUnusualCharacters) {
     const auto characters = unusual_characters();
     for (const auto& [name, character] : characters) {
         write_character(character, path(name + ".glb"), report);
@@ -110,7 +89,7 @@ TEST_F(GltfOutside, TheValidatorAcceptsUnusualCharacters) {
     EXPECT_EQ(validate_folder(), fmt::format("{} checked\n", 2 * characters.size()));
 }
 
-TEST_F(GltfOutside, TheValidatorAcceptsEveryCorpusFile) {
+TEST_F(Outside, TheValidatorAcceptsEveryCorpusFile) {
     SKIP_WITHOUT_CORPUS();
     std::size_t count = 0;
     for (const fs::path& file : fs::recursive_directory_iterator(corpus_file(""))) {
@@ -130,7 +109,7 @@ TEST_F(GltfOutside, TheValidatorAcceptsEveryCorpusFile) {
     EXPECT_EQ(validate_folder(), fmt::format("{} checked\n", count));
 }
 
-TEST_F(GltfOutside, ThreeJsPlaysWhatWeWrite) {
+TEST_F(Outside, ThreeJsPlaysWhatWeWrite) {
     const Character arm = awkward_arm();
     write_character(arm, path("arm.glb"), report);
     for (const double time : {0.3, 0.8}) {

@@ -7,6 +7,7 @@
 #include "formats/bvh/bvh.hpp"
 #include "model/euler.hpp"
 #include "model/messages.hpp"
+#include "model/weight_rows.hpp"
 #include "sinew/pose/pose.hpp"
 
 // A BVH has no rest rotations and no scale. So each joint gets the world's axes in the stored pose,
