@@ -4,10 +4,16 @@ project(sinew VERSION 0.1.0 LANGUAGES C CXX
 
 option(SINEW_BUILD_TESTS "Build the tests" OFF)
 option(SINEW_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(SINEW_BUILD_FUZZERS "With the tests, link the fuzzers; see the `sanitize` preset" OFF)
+option(SINEW_INSTALL "Add the rules for `cmake --install` and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_VIEWER "Build `sinew view`, if SDL2 and Dear ImGui are found" ON)
 option(SINEW_RUNTIME_ONLY "Build sinew::runtime and nothing else, which needs Highway alone" OFF)
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
 set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -25,6 +31,10 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 sees overlap where a literal is added to a std::string.
   add_compile_options(-Wno-restrict)
+endif()
+if(MSVC)
+  add_compile_options(/utf-8 /bigobj)
+  add_compile_definitions(NOMINMAX)
 endif()
 
 include(GNUInstallDirs)

@@ -17,8 +17,12 @@ if(Python3_FOUND)
     DEPENDS ${blender_sources} ${blender_dir}/sinew_blender/blender_manifest.toml
             ${blender_dir}/make_zip.py ${PROJECT_SOURCE_DIR}/LICENSE
     COMMENT "Zipping the Blender add-on" VERBATIM)
-  add_custom_target(sinew_addon ALL DEPENDS ${addon_zip})
-  install(FILES ${addon_zip} DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew)
+  add_custom_target(sinew_addon DEPENDS ${addon_zip})
+  # So that building the program alone is enough to install.
+  add_dependencies(sinew sinew_addon)
+  if(SINEW_INSTALL)
+    install(FILES ${addon_zip} DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew)
+  endif()
 else()
   message(STATUS "Without Python, the Blender add-on is not zipped")
 endif()

@@ -1,3 +1,7 @@
+if(NOT SINEW_INSTALL)
+  return()
+endif()
+
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/sinew)
 
@@ -20,4 +24,9 @@ else()
   install(DIRECTORY include/sinew TYPE INCLUDE)
   install(EXPORT sinewTargets NAMESPACE sinew:: DESTINATION ${package_dir})
   install(FILES cmake/Dependencies.cmake cmake/SinewConvert.cmake DESTINATION ${package_dir})
+  install(DIRECTORY docs TYPE DOC)
+  install(FILES README.md TYPE DOC)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Package.cmake)
+  endif()
 endif()

@@ -5,10 +5,17 @@ project(sinew_examples LANGUAGES CXX)
 if(NOT TARGET sinew::runtime)
   find_package(sinew REQUIRED COMPONENTS runtime)
 endif()
+if(TARGET sinew::sinew)
+  add_executable(skin_by_hand skin_by_hand.cpp)
+  target_link_libraries(skin_by_hand PRIVATE sinew::sinew)
+endif()
+
 add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions;-fno-rtti>")
 
 add_executable(play_on_cpu play_on_cpu.cpp)
 target_link_libraries(play_on_cpu PRIVATE sinew::runtime)
+add_executable(mix_clips mix_clips.cpp)
+target_link_libraries(mix_clips PRIVATE sinew::runtime)
 
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)

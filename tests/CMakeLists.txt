@@ -32,36 +32,55 @@ foreach(source IN LISTS test_sources)
   target_sources(${program} PRIVATE ${source})
 endforeach()
 
-pkg_check_modules(osmesa REQUIRED IMPORTED_TARGET osmesa)
-target_sources(sinew_outside_tests PRIVATE outside/mesa.cpp)
-target_link_libraries(sinew_outside_tests PRIVATE PkgConfig::osmesa)
+if(NOT CMAKE_CROSSCOMPILING)
+  pkg_check_modules(osmesa REQUIRED IMPORTED_TARGET osmesa)
+  target_sources(sinew_outside_tests PRIVATE outside/mesa.cpp)
+  target_link_libraries(sinew_outside_tests PRIVATE PkgConfig::osmesa)
+endif()
+
+add_library(sinew_fuzz_targets OBJECT fuzz/targets.cpp fuzz/seeds.cpp fuzz/entry.cpp)
+target_link_libraries(sinew_fuzz_targets PUBLIC sinew_test_support)
+target_link_libraries(sinew_fuzz_tests PRIVATE sinew_fuzz_targets)
+if(SINEW_BUILD_FUZZERS)
+  add_executable(sinew_fuzz)
+  target_link_libraries(sinew_fuzz PRIVATE sinew_fuzz_targets)
+  target_link_options(sinew_fuzz PRIVATE -fsanitize=fuzzer)
+endif()
 
 set(packed_hero ${CMAKE_CURRENT_BINARY_DIR}/hero.sinew)
 add_custom_command(OUTPUT ${packed_hero}
   COMMAND sinew_cli convert ${PROJECT_SOURCE_DIR}/samples/hero.fbx --max-influences 4 -o ${packed_hero}
   DEPENDS sinew_cli ${PROJECT_SOURCE_DIR}/samples/hero.fbx VERBATIM)
 add_custom_target(sinew_packed_hero DEPENDS ${packed_hero})
-add_dependencies(sinew_tests sinew_packed_hero play_on_cpu)
+add_dependencies(sinew_tests sinew_packed_hero play_on_cpu mix_clips skin_by_hand)
 
 add_test(NAME Examples.PlayAndSkinOnTheCpu COMMAND play_on_cpu ${packed_hero} walk wave)
 # Where Blender has the highest point, one second into the wave.
 set_tests_properties(Examples.PlayAndSkinOnTheCpu PROPERTIES
   PASS_REGULAR_EXPRESSION "-0.112 1.489 -0.064")
+add_test(NAME Examples.MixClips COMMAND mix_clips ${packed_hero})
+add_test(NAME Examples.SkinByHand COMMAND skin_by_hand ${PROJECT_SOURCE_DIR}/samples/hero.fbx)
 if(TARGET skin_on_gpu)
   add_dependencies(sinew_tests skin_on_gpu)
   add_test(NAME Examples.SkinInAVertexShader COMMAND skin_on_gpu ${packed_hero} walk)
 endif()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME Manual.CommandsRunAndCodeIsCompiled
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/manual/follow.py $<TARGET_FILE:sinew_cli>)
 
 function(sinew_install_test name script)
   add_test(NAME Install.${name}
     COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DBUILD_DIR=${PROJECT_BINARY_DIR}
             -DGENERATOR=${CMAKE_GENERATOR} -DPACKED_HERO=${packed_hero}
             -P ${CMAKE_CURRENT_SOURCE_DIR}/install/${script})
+  set_tests_properties(Install.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
 endfunction()
-sinew_install_test(BuildsAndRunsTheManualsExample check.cmake)
-sinew_install_test(BuildsTheRuntimeAlone runtime_only.cmake)
-sinew_install_test(ConvertsAnAssetAgainOnlyWhenItsFilesChange convert.cmake)
-
-if(TARGET sinew_addon)
-  add_dependencies(sinew_blender_tests sinew_addon)
+# Other projects would lack the flags of a build for fuzzing, or for another processor.
+if(SINEW_INSTALL AND NOT SINEW_BUILD_FUZZERS AND NOT CMAKE_CROSSCOMPILING)
+  sinew_install_test(BuildsAndRunsTheManualsExample check.cmake)
+  sinew_install_test(BuildsTheRuntimeAlone runtime_only.cmake)
+  sinew_install_test(ConvertsAnAssetAgainOnlyWhenItsFilesChange convert.cmake)
+  sinew_install_test(IsFetchedFromAGitUrl fetch.cmake)
+  sinew_install_test(MakesADebThatRunsByItself deb.cmake)
 endif()

@@ -116,5 +116,16 @@ Command render_command();
 Command view_command();
 Command batch_command();
 std::vector<Command> weights_commands();
+Command manual_command();
+Command completion_command();
+
+/// Each group comes before its members.
+std::vector<Command> all_commands();
+
+inline constexpr const char* program_summary =
+    "Takes a skinned character from the tool it was made in to an engine.";
+inline constexpr const char* exit_statuses =
+    "0 done, 1 a fault or a difference was found, 2 wrong usage,\n3 a file could not be read or "
+    "written.";
 
 }  // namespace sinew::cli

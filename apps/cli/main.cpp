@@ -28,10 +28,7 @@ private:
 };
 
 ExitStatus run(int argc, const char* const* argv) {
-    std::vector<Command> commands{info_command(),   convert_command(), pose_command(),
-                                  render_command(), view_command(),    diff_command(),
-                                  check_command(),  fix_command(),     batch_command()};
-    for (Command& command : weights_commands()) commands.push_back(std::move(command));
+    const std::vector<Command> commands = all_commands();
     const auto chosen = parse(commands, argc, argv);
     if (const auto* status = std::get_if<ExitStatus>(&chosen)) return *status;
 
@@ -45,6 +42,17 @@ ExitStatus run(int argc, const char* const* argv) {
 }
 
 }  // namespace
+
+std::vector<Command> all_commands() {
+    std::vector<Command> commands{info_command(),   convert_command(), pose_command(),
+                                  render_command(), view_command(),    diff_command(),
+                                  check_command(),  fix_command(),     batch_command()};
+    for (Command& command : weights_commands()) commands.push_back(std::move(command));
+    commands.push_back(manual_command());
+    commands.push_back(completion_command());
+    return commands;
+}
+
 }  // namespace sinew::cli
 
 int main(int argc, char** argv) {

@@ -24,13 +24,12 @@ CLI::Option* add_option(CLI::App& app, const Option& option, Value* target) {
 
 std::variant<const Command*, ExitStatus> parse(const std::vector<Command>& commands, int argc,
                                                const char* const* argv) {
-    CLI::App app("Takes a skinned character from the tool it was made in to an engine.", "sinew");
+    CLI::App app(program_summary, "sinew");
     app.set_version_flag("--version", "sinew " SINEW_VERSION);
     app.require_subcommand(0, 1);
-    app.footer(
-        "Run `sinew COMMAND --help` for a command's options and examples.\n"
-        "Exit status: 0 done, 1 a fault or a difference was found, 2 wrong usage,\n3 a file could "
-        "not be read or written.");
+    app.footer(std::string("Run `sinew COMMAND --help` for a command's options and examples.\n"
+                           "Exit status: ") +
+               exit_statuses);
     std::map<std::string, CLI::App*> by_name;
     for (const Command& command : commands) {
         const std::size_t space = command.name.find(' ');

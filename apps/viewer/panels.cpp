@@ -22,6 +22,11 @@ bool selectable_text(std::size_t id, const std::string& text, bool is_selected) 
     return is_chosen;
 }
 
+std::string node_label(const Character& character, Index node) {
+    const std::string& name = character.nodes[node].name;
+    return name.empty() ? "node " + std::to_string(node) : name;
+}
+
 void draw_point(Session& session, const MeshPoint& picked) {
     const Character& character = session.document->character;
     const Mesh& mesh = character.meshes[picked.mesh];
@@ -35,7 +40,7 @@ void draw_point(Session& session, const MeshPoint& picked) {
         const Index node = mesh.skin->joints[joint].node;
         ImGui::Text("%.4f", weight);
         ImGui::SameLine();
-        if (!selectable_text(joint, character.nodes[node].name, node == session.joint)) continue;
+        if (!selectable_text(joint, node_label(character, node), node == session.joint)) continue;
         session.joint = node;
         session.show = Show::weights;
     }
@@ -81,7 +86,7 @@ void draw_joint_tree(Session& session) {
                           (node == session.joint ? ImGuiTreeNodeFlags_Selected : 0);
         const bool is_open =
             ImGui::TreeNodeEx(std::to_string(node).c_str(), flags, "%s",
-                              printable(document.character.nodes[node].name).c_str());
+                              printable(node_label(document.character, node)).c_str());
         if (ImGui::IsItemClicked() && !ImGui::IsItemToggledOpen())
             session.pick_joint(node == session.joint ? no_index : node);
         if (!is_open) continue;
@@ -148,7 +153,7 @@ void draw_selection(Session& session) {
     std::map<Index, Vec3f>& turns = session.posing.turns;
     if (session.joint != no_index) {
         ImGui::TextWrapped(
-            "%s", printable(session.document->character.nodes[session.joint].name).c_str());
+            "%s", printable(node_label(session.document->character, session.joint)).c_str());
         Vec3f degrees = turns.contains(session.joint) ? turns[session.joint] : Vec3f(0);
         if (ImGui::SliderFloat3("Turn", &degrees.x, -180, 180, "%.0f",
                                 ImGuiSliderFlags_AlwaysClamp))

@@ -69,29 +69,17 @@ bool has_weight(std::span<const Influence> row) {
     return total_weight(row) > negligible_weight;
 }
 
-Row normalised(std::span<const Influence> row) {
-    if (!has_weight(row)) return {};
-    const double total = total_weight(row);
-    Row result(row.begin(), row.end());
-    for (Influence& influence : result) influence.weight /= total;
-    return result;
-}
-
 Row mean_row(std::span<const Row> rows) {
-    std::map<Index, double> sums;
-    for (const Row& row : rows) {
-        for (const auto& [joint, weight] : row) sums[joint] += weight;
-    }
     Row sum;
-    for (const auto& [joint, weight] : sums) sum.push_back({joint, weight});
-    return normalised(sum);
+    for (const Row& row : rows) add_row(sum, row, 1);
+    return unit_row(sum);
 }
 
 std::vector<Row> site_rows(const Skin& skin, const Topology& topology) {
     std::vector<Row> rows(topology.points.size());
     for (Index point = 0; point < skin.weights.size(); ++point) {
         Row& row = rows[topology.site_of[point]];
-        if (row.empty()) row = normalised(skin.weights[point]);
+        if (row.empty()) row = unit_row(skin.weights[point]);
     }
     return rows;
 }

@@ -36,9 +36,6 @@ Fault reweighting(const Patient& patient, Index mesh, NewRows rows, std::string_
 
 bool has_weight(std::span<const Influence> row);
 
-/// Scaled to total one, or empty if it has no weight.
-Row normalised(std::span<const Influence> row);
-
 /// The mean of rows that each total one, ascending by joint.
 Row mean_row(std::span<const Row> rows);
 

@@ -154,7 +154,7 @@ std::optional<Fault> negative_weight(const Patient& patient, Index mesh) {
         Row row(weights[point].begin(), weights[point].end());
         for (const Influence& influence : row) lowest = std::min(lowest, influence.weight);
         if (std::erase_if(row, [](const Influence& one) { return one.weight < 0; }) > 0) {
-            rows[point] = normalised(row);
+            rows[point] = unit_row(row);
         }
     }
     if (rows.empty()) return {};
@@ -173,7 +173,7 @@ std::optional<Fault> weight_sum(const Patient& patient, Index mesh) {
         const double total = total_weight(weights[point]);
         if (total <= negligible_weight || std::abs(total - 1) <= 1e-3) continue;
         if (std::abs(total - 1) > std::abs(worst_total - 1)) worst_total = total;
-        rows[point] = normalised(weights[point]);
+        rows[point] = unit_row(weights[point]);
     }
     if (rows.empty()) return {};
     const Worst worst = undivided_error(patient, mesh, rows);
@@ -263,14 +263,14 @@ std::optional<Fault> stray_weight(const Patient& patient, Index mesh) {
     for (Index site = 0; site < of_site.size(); ++site) {
         const Row around = row_around(topology, of_site, site);
         for (const Index point : topology.points[site]) {
-            Row row = normalised(source.skin->weights[point]);
+            Row row = unit_row(source.skin->weights[point]);
             const std::size_t strays = std::erase_if(row, [&](const Influence& one) {
                 if (one.weight < 0.01 || !test.is_stray(source.points[point], one.joint, around))
                     return false;
                 culprits[point] = source.skin->joints[one.joint].node;
                 return true;
             });
-            if (strays > 0) rows[point] = normalised(has_weight(row) ? row : around);
+            if (strays > 0) rows[point] = unit_row(has_weight(row) ? row : around);
         }
     }
     rows = keep_visible(patient, mesh, std::move(rows), 0.002 * patient.size);
@@ -298,12 +298,12 @@ std::optional<Fault> seam_tear(const Patient& patient, Index mesh) {
         const auto [around, is_new] = around_site.try_emplace(site);
         if (is_new) around->second = row_around(topology, of_site, site);
         const Index model = std::ranges::max(group, {}, [&, &usual = around->second](Index point) {
-            const Row row = normalised(skin.weights[point]);
+            const Row row = unit_row(skin.weights[point]);
             return row.empty() ? -1 : likeness(row, usual);
         });
         for (const Index point : group) {
             if (has_weight(skin.weights[point]) && differ(point, model)) {
-                rows[point] = normalised(skin.weights[model]);
+                rows[point] = unit_row(skin.weights[model]);
             }
         }
     }

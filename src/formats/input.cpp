@@ -158,6 +158,16 @@ Bytes Input::read_linked(const fs::path& found) {
     return bytes;
 }
 
+void Input::admit(const fs::path& file) {
+    if (!is_within_reach(file)) {
+        throw Error(
+            ErrorCode::cannot_read,
+            fmt::format("it links to {}, which is outside its folder tree", path_text(file)),
+            "If that is meant, name that folder with --search-path.");
+    }
+    files_.push_back(file);
+}
+
 Image Input::read_image(const std::vector<std::string>& names) {
     Image image;
     for (const std::string& name : names) {

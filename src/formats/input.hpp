@@ -58,6 +58,10 @@ public:
     /// Reads a companion, or a file that was found.
     Bytes read_linked(const std::filesystem::path& found);
 
+    /// Counts a file that another program read for this input. Throws `Error` if it is not one that
+    /// `find_linked` could have found.
+    void admit(const std::filesystem::path& file);
+
     /// The image that the first findable of `names` gives. If there is none, it has no bytes and
     /// the report has a warning.
     Image read_image(const std::vector<std::string>& names);

@@ -57,9 +57,10 @@ public:
         std::error_code ignored;
         for (const Step& step : steps_) {
             std::error_code failure;
-            if (!committed_ && step.is_placed && step.backup.empty())
-                fs::remove(step.target, ignored);
-            if (!committed_ && !step.backup.empty()) fs::rename(step.backup, step.target, failure);
+            if (!committed_ && step.is_changed) {
+                if (step.backup.empty()) fs::remove(step.target, ignored);
+                if (!step.backup.empty()) fs::rename(step.backup, step.target, failure);
+            }
             if (!step.backup.empty() && !failure) fs::remove(step.backup, ignored);
             if (!step.staged.empty()) fs::remove(step.staged, ignored);
         }
@@ -90,21 +91,25 @@ public:
     void stage_removal(const fs::path& path) { steps_.push_back({path}); }
 
     void commit() {
+        std::vector<Rename> renames;
+        std::vector<Step*> owners;
         for (Step& step : steps_) {
             // The last rename replaces its target in one move, and nothing can fail after it.
             const bool is_last_write = &step == &steps_.back() && !step.staged.empty();
             std::error_code missing;
             if (!is_last_write && fs::exists(step.target, missing)) {
-                const fs::path backup = passing_name(step.target);
-                // With a second link, a kill can leave no moment in which the name is missing.
-                if (!step.staged.empty()) fs::create_hard_link(step.target, backup, missing);
-                if (step.staged.empty() || missing) move(step.target, backup, step);
-                step.backup = backup;
+                step.backup = passing_name(step.target);
+                // With a second link, there is no moment in which the name is missing.
+                if (!step.staged.empty()) fs::create_hard_link(step.target, step.backup, missing);
+                if (step.staged.empty() || missing) renames.push_back({step.target, step.backup});
             }
-            if (step.staged.empty()) continue;
-            move(step.staged, step.target, step);
-            step.is_placed = true;
+            if (!step.staged.empty()) renames.push_back({step.staged, step.target});
+            owners.resize(renames.size(), &step);
         }
+        std::error_code failure;
+        const std::size_t made = rename_together(renames, failure);
+        for (Step* step : std::span(owners).first(made)) step->is_changed = true;
+        if (failure) throw cannot_write(owners[made]->target, failure.message());
         committed_ = true;
     }
 
@@ -113,17 +118,11 @@ private:
         fs::path target;
         fs::path staged;
         fs::path backup;
-        bool is_placed = false;
+        bool is_changed = false;
     };
 
     static fs::path passing_name(const fs::path& target) {
         return target.parent_path() / ("." + unused_name() + ".tmp");
-    }
-
-    static void move(const fs::path& from, const fs::path& to, const Step& step) {
-        std::error_code failure;
-        fs::rename(from, to, failure);
-        if (failure) throw cannot_write(step.target, failure.message());
     }
 
     Uninterrupted uninterrupted_;

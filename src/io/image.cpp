@@ -117,7 +117,7 @@ void check_image_size(std::string_view format, const ImageSize& size, const Limi
         throw Error(ErrorCode::too_large,
                     fmt::format("the {} image has {} x {} pixels, past the limit of {}", format,
                                 size.width, size.height, limits.image_pixels),
-                    "Scale it down, or raise Limits::image_pixels.");
+                    "Scale it down. For weight maps, --limit image-pixels=N raises the limit.");
     }
     if (size.width > size.room / size.height) {
         throw damaged_image(

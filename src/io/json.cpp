@@ -29,7 +29,9 @@ void check_nesting(std::string_view text, std::uint64_t limit) {
         if ((c == '[' || c == '{') && ++depth > limit) {
             throw Error(ErrorCode::too_large,
                         fmt::format("the JSON is nested more than {} deep", limit),
-                        "Export the file again without its custom properties.", place_of(text, i));
+                        "Export it without its custom properties, or raise the limit with --limit "
+                        "nesting=N.",
+                        place_of(text, i));
         }
     }
 }

@@ -183,7 +183,9 @@ void Look::show_all_joints(const Shot& sample) {
     std::vector<Vec3f> of_node(character_.nodes.size());
     for (const Index node : used) {
         of_node[node] = distinct_color(legend_.entries.size());
-        legend_.entries.push_back({of_node[node], character_.nodes[node].name});
+        const std::string& name = character_.nodes[node].name;
+        legend_.entries.push_back(
+            {of_node[node], name.empty() ? fmt::format("node {}", node) : name});
     }
     bool has_bare = false;
     color_points(sample, [&](const Skin& skin, const Row& row) {

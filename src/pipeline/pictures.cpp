@@ -63,6 +63,8 @@ public:
                                              12, 250));
     }
 
+    [[nodiscard]] const render::Legend& legend() const { return look_.legend(); }
+
     [[nodiscard]] Bitmap with_legend(Bitmap picture) const {
         render::draw_legend(picture, look_.legend());
         return picture;
@@ -105,7 +107,7 @@ Bitmap make_still(const Character& character, const PictureOptions& options, Rep
     const auto [clip, seconds] = find_instant(character, options.moment, report);
     const Act act(character, clip, options, report);
     render::Scene scene = act.scene(seconds, Normals::compute);
-    Studio studio(options);
+    Studio studio(options, act.legend());
     studio.make_room_for(scene);
     if (clip != no_index) {
         const double duration = character.clips[clip].duration;
@@ -134,7 +136,7 @@ struct Film {
           plays(clip != no_index && moves(character.clips[clip])),
           seconds(plays ? character.clips[clip].duration : turntable_seconds),
           motion(plays ? act.playing(seconds) : turning(act.scene(0, Normals::compute))),
-          studio(options) {
+          studio(options, act.legend()) {
         report.note("turntable", "nothing moves, so this shows a turntable", plays ? 0 : 1);
         make_room_for(studio, motion, act.plan(seconds));
     }
@@ -161,7 +163,7 @@ Bitmap make_sheet(const Character& character, const PictureOptions& options, Rep
             film.studio.draw(at < count ? film.motion(phase, Normals::compute) : render::Scene());
         if (at == 0) cell = film.act.with_legend(std::move(cell));
         if (film.plays && at < count)
-            render::draw_caption(cell, fmt::format("{:.2f} s", phase * film.seconds), true);
+            render::draw_caption(cell, fmt::format("{:.2f} s", phase * film.seconds), options.grid);
         render::paste(sheet, cell, at % columns * options.width, at / columns * options.height);
     }
     return sheet;

@@ -30,9 +30,11 @@ struct Grid {
 /// Places the camera and the ground, once, to suit every scene that it will draw.
 class Studio {
 public:
-    explicit Studio(const PictureOptions& options)
+    /// The subject keeps clear of `legend`.
+    explicit Studio(const PictureOptions& options, const render::Legend& legend = {})
         : options_(options),
-          framing_(options.width, options.height, {options.camera.yaw, options.camera.pitch}) {}
+          framing_(options.width, options.height, {options.camera.yaw, options.camera.pitch},
+                   render::legend_width(legend, options.width, options.height)) {}
 
     void make_room_for(const render::Scene& scene);
     [[nodiscard]] render::Camera camera() const { return framing_.camera(); }

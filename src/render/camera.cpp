@@ -43,19 +43,22 @@ double Box::size() const {
     return std::max({largest(high - low), largest(centre()) * 1e-12, 1 / farthest});
 }
 
-Framing::Framing(int width, int height, Angles angles)
+Framing::Framing(int width, int height, Angles angles, double left_margin)
     : camera_{.width = width,
               .height = height,
               .world_to_view = world_to_view(angles),
               .focal_length = focal_ratio * std::max(width, height)},
-      slope_(Vec2(width, height) * (fill / 2 / camera_.focal_length)) {}
+      slope_(Vec2(width, height) * (fill / 2 / camera_.focal_length)),
+      low_slope_(std::min(slope_.x, std::max(0.48 * width - left_margin, 0.05 * width) /
+                                        camera_.focal_length),
+                 slope_.y) {}
 
 void Framing::add(const Vec3& point) {
     if (!is_drawable(point)) return;
     box_.add(point);
     const Vec3 turned = camera_.world_to_view * point;
     right_and_top_ = glm::max(right_and_top_, slope_ * turned.z + Vec2(turned));
-    left_and_bottom_ = glm::max(left_and_bottom_, slope_ * turned.z - Vec2(turned));
+    left_and_bottom_ = glm::max(left_and_bottom_, low_slope_ * turned.z - Vec2(turned));
     front_ = std::max(front_, turned.z);
 }
 
@@ -64,9 +67,9 @@ Camera Framing::camera() const {
     if (box_.empty()) return camera;
     // Opposite planes meet where the eye must be. A needle that points at the eye would touch it,
     // hence the third term.
-    const Vec2 meeting = (right_and_top_ + left_and_bottom_) / (2.0 * slope_);
+    const Vec2 meeting = (right_and_top_ + left_and_bottom_) / (slope_ + low_slope_);
     const double back = std::max({meeting.x, meeting.y, front_ + box_.size() / 4});
-    const Vec2 middle = (right_and_top_ - left_and_bottom_) / 2.0;
+    const Vec2 middle = (right_and_top_ - left_and_bottom_ + (low_slope_ - slope_) * back) / 2.0;
     camera.eye = glm::transpose(camera.world_to_view) * Vec3(middle, back);
     camera.near_distance = (back - front_) / 8;
     return camera;

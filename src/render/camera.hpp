@@ -54,7 +54,8 @@ public:
     /// The share of the picture's width or height that the points fill.
     static constexpr double fill = 0.88;
 
-    Framing(int width, int height, Angles angles = {});
+    /// The points keep clear of `left_margin` pixels, or of a large part of them.
+    Framing(int width, int height, Angles angles = {}, double left_margin = 0);
 
     void add(const Vec3& point);
     [[nodiscard]] const Box& box() const { return box_; }
@@ -63,6 +64,7 @@ public:
 private:
     Camera camera_;
     Vec2 slope_;  ///< How much the filled part of the view widens to each side, per unit of depth.
+    Vec2 low_slope_;  ///< The same to the left and the bottom, with the margin.
     Box box_;
     /// The planes' offsets, and the greatest Z, along the camera's axes.
     Vec2 right_and_top_{std::numeric_limits<double>::lowest()};

@@ -61,6 +61,28 @@ std::string_view shortened(std::string_view text) {
     return text.substr(0, 28);
 }
 
+struct LegendLayout {
+    std::vector<Legend::Entry> entries;  ///< Those that fit.
+    float line = 0;
+    float right = 0;
+};
+
+LegendLayout lay_out(const Legend& legend, const Bitmap& picture) {
+    const float size = type_size(picture);
+    const float line = std::round(size * (legend.is_scale ? 2.6F : 1.7F));
+    std::vector<Legend::Entry> entries = legend.entries;
+    const auto room = static_cast<std::size_t>(
+        std::max(2.0F, (static_cast<float>(picture.height) - 12 * size) / line));
+    if (entries.size() > room && !legend.is_scale) {
+        entries.resize(room);
+        entries.back() = {Vec3f(plate), std::to_string(legend.entries.size() - room + 1) + " more"};
+    }
+    float width = letter(shortened(legend.title)).width;
+    for (const Legend::Entry& entry : entries)
+        width = std::max(width, letter(shortened(entry.label)).width + 1.8F);
+    return {std::move(entries), line, (width + 2.4F) * size};
+}
+
 }  // namespace
 
 void fill(Bitmap& picture, Vec2f low, Vec2f high, const Vec4f& color) {
@@ -83,26 +105,23 @@ void paste(Bitmap& picture, const Bitmap& part, std::size_t left, std::size_t to
     }
 }
 
+double legend_width(const Legend& legend, int width, int height) {
+    if (legend.title.empty()) return 0;
+    return lay_out(legend, {static_cast<std::size_t>(width), static_cast<std::size_t>(height)})
+        .right;
+}
+
 void draw_legend(Bitmap& picture, const Legend& legend) {
     if (legend.title.empty()) return;
+    const LegendLayout layout = lay_out(legend, picture);
+    const std::vector<Legend::Entry>& entries = layout.entries;
     const float size = type_size(picture);
-    const float line = std::round(size * (legend.is_scale ? 2.6F : 1.7F));
-    std::vector<Legend::Entry> entries = legend.entries;
-    const auto room = static_cast<std::size_t>(
-        std::max(2.0F, (static_cast<float>(picture.height) - 12 * size) / line));
-    if (entries.size() > room && !legend.is_scale) {
-        entries.resize(room);
-        entries.back() = {Vec3f(plate), std::to_string(legend.entries.size() - room + 1) + " more"};
-    }
-    float width = letter(shortened(legend.title)).width;
-    for (const Legend::Entry& entry : entries)
-        width = std::max(width, letter(shortened(entry.label)).width + 1.8F);
+    const float line = layout.line;
     const auto baseline = [&](std::size_t at) {
         return 4.8F * size + static_cast<float>(at) * line;
     };
     fill(picture, Vec2f(size),
-         {(width + 2.4F) * size,
-          entries.empty() ? 3.6F * size : baseline(entries.size() - 1) + size},
+         {layout.right, entries.empty() ? 3.6F * size : baseline(entries.size() - 1) + size},
          plate);
     write(picture, {1.8F * size, 2.8F * size}, shortened(legend.title));
 

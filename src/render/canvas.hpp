@@ -26,6 +26,8 @@ struct Legend {
 
 /// At the top left. Entries that do not fit are counted in a last line.
 void draw_legend(Bitmap& picture, const Legend& legend);
+/// The pixels from the left that it covers in a picture of this size.
+double legend_width(const Legend& legend, int width, int height);
 
 /// At the bottom right, or at the top in the middle.
 void draw_caption(Bitmap& picture, std::string_view text, bool at_top = false);

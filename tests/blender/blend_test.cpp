@@ -166,6 +166,13 @@ TEST_F(Blender, TheAddOnExportsAndLeavesTheSceneAsItWas) {
                 ElementsAre("A wave", "breathe", "踢"));
 }
 
+TEST_F(Blender, ALibraryOutsideTheFolderTreeNeedsASearchPath) {
+    EXPECT_TRUE(contains(error_from([&] { read_scene("linked"); }).what(), "--search-path"));
+    const Character character = read_character(path("work/scene.blend"), report, {{path("props")}});
+    EXPECT_EQ(character.meshes.size(), 1U);
+    EXPECT_EQ(character.origin.files.back().filename(), "tube.blend");
+}
+
 TEST_F(Blender, ADamagedFileGivesBlendersReason) {
     const Outcome outcome = run_sinew({"info", put("cut.blend", "BLENDER-v304REND").string()});
     EXPECT_EQ(outcome.status, 3);

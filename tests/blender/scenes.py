@@ -212,6 +212,19 @@ def dressed():
     return {}
 
 
+def linked():
+    """A tube from a library in a folder beside the scene's."""
+    library = str(FOLDER.parent / "props" / "tube.blend")
+    Path(library).parent.mkdir()
+    tube = add_tube("tube")
+    bpy.data.libraries.write(library, {tube})
+    bpy.data.objects.remove(tube)
+    with bpy.data.libraries.load(library, link=True) as (_, wanted):
+        wanted.objects = ["tube"]
+    bpy.context.scene.collection.objects.link(wanted.objects[0])
+    return {}
+
+
 def add_material(mesh, image):
     material = configured(bpy.data.materials.new(image.name), use_nodes=True)
     tree = material.node_tree

@@ -1,4 +1,5 @@
 """The whole export: sample the motion, read the unposed meshes, write the neutral file."""
+import os
 from typing import Any
 
 import bpy
@@ -31,6 +32,18 @@ def _report_drivers(file: NeutralFile) -> None:
                   "scripts are disabled: if you trust it, allow them and export from the add-on",
                   sum(curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression
                       for block in animated_blocks() for curve in block.animation_data.drivers))
+
+
+def _linked_files() -> list[str]:
+    """What Blender itself opened for the scene, but for the assets that come with it."""
+    names = [(library.filepath, None) for library in bpy.data.libraries]
+    names += [(cache.filepath, cache.library) for cache in bpy.data.cache_files]
+    names += [(modifier.filepath, thing.library) for thing in bpy.data.objects
+              for modifier in thing.modifiers if modifier.type == "MESH_CACHE"]
+    own = tuple(os.path.join(os.path.realpath(folder), "") for folder in
+                map(bpy.utils.resource_path, ("LOCAL", "SYSTEM")) if folder)
+    paths = {os.path.realpath(bpy.path.abspath(name, library=library)) for name, library in names}
+    return sorted(path for path in paths if os.path.isfile(path) and not path.startswith(own))
 
 
 class Export:
@@ -132,6 +145,7 @@ class Export:
             "instances": [{**item, "node": numbers[item["node"]]} for item in self.instances],
             "materials": self.materials.records,
             "images": self.materials.images,
+            "linked": _linked_files(),
             "clips": [describe_clip(clip, rate, nodes, self.morph_weights, self.file)
                       for clip in recording.clips],
         }

@@ -133,7 +133,9 @@ Character read(Input& input) {
 
     const Bytes bytes = read_file(neutral, input.options().limits);
     input.budget().earn(bytes.size());
-    return read_character(NeutralFile(bytes, input));
+    const NeutralFile file(bytes, input);
+    for (const Json& linked : file.root()["linked"].items()) input.admit(text_path(linked.text()));
+    return read_character(file);
 }
 
 }  // namespace sinew::blend

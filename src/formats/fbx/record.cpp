@@ -209,7 +209,8 @@ void require_supported(std::int64_t version, const Place& place) {
 void require_shallow(std::size_t depth, const Limits& limits, const Place& place) {
     if (depth <= limits.nesting) return;
     throw Error(ErrorCode::too_large, fmt::format("records nest more than {} deep", limits.nesting),
-                "No real file does: export it again.", place);
+                "Export it again or, if that is meant, raise the limit with --limit nesting=N.",
+                place);
 }
 
 }  // namespace sinew::fbx

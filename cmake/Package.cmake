@@ -1,0 +1,10 @@
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Sinew project")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Converts, checks, compares and draws skinned characters. With the program come\nthe C++ library, the runtime for games and the Blender add-on.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "blender, python3-numpy, libhwy-dev")
+include(CPack)

@@ -1,0 +1,135 @@
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "io/interrupts.hpp"
+#include "support/support.hpp"
+
+namespace sinew::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// An output of three files, whose earlier version is on the disk.
+class NothingLost : public FileTest {
+protected:
+    void SetUp() override {
+        for (const std::string& name : names) {
+            put(name, "earlier");
+            later.files.push_back({path(name), Bytes(name == "b" ? 100'000 : 10)});
+        }
+    }
+
+    /// Starts a process that writes the later version after `prepare`, and exits with 3 at an
+    /// error.
+    pid_t start_writing(const std::function<void()>& prepare) {
+        const pid_t child = fork();
+        if (child != 0) return child;
+        try {
+            prepare();
+            write_files(later, {});
+        } catch (const Error&) {
+            _exit(3);
+        }
+        _exit(0);
+    }
+
+    /// The exit status, or minus the signal.
+    static int ending_of(pid_t child) {
+        int status = 0;
+        waitpid(child, &status, 0);
+        return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
+    }
+
+    static void limit_file_size() {
+        const rlimit small{50'000, 50'000};
+        const rlimit none{0, 0};
+        setrlimit(RLIMIT_FSIZE, &small);
+        setrlimit(RLIMIT_CORE, &none);
+    }
+
+    void expect_earlier_output() {
+        for (const std::string& name : names) EXPECT_EQ(read_text(path(name)), "earlier") << name;
+    }
+
+    const std::vector<std::string> names{"a", "b", "c"};
+    FileSet later;
+};
+
+TEST_F(NothingLost, WhenThereIsNoRoom) {
+    const auto prepare = [] {
+        guard_files_against_interrupts();
+        limit_file_size();
+    };
+    EXPECT_EQ(ending_of(start_writing(prepare)), 3);
+    expect_earlier_output();
+    EXPECT_EQ(listing(), names);
+}
+
+TEST_F(NothingLost, InAReadOnlyFolder) {
+    constexpr uid_t nobody = 65534;
+    fs::permissions(folder.path(), fs::perms(0555));
+    EXPECT_EQ(ending_of(start_writing([] { std::ignore = setuid(nobody); })), 3);
+    fs::permissions(folder.path(), fs::perms::owner_all);
+    expect_earlier_output();
+    EXPECT_EQ(listing(), names);
+}
+
+TEST_F(NothingLost, AtAnInterruptWhileWriting) {
+    const auto interrupted = [&] {
+        guard_files_against_interrupts();
+        const Uninterrupted writing;
+        std::raise(SIGTERM);
+        write_files(later, {});
+    };
+    EXPECT_EQ(ending_of(start_writing(interrupted)), -SIGTERM);
+    expect_earlier_output();
+    EXPECT_EQ(listing(), names);
+}
+
+TEST_F(NothingLost, AtAKillWhileWriting) {
+    const auto prepare = [] {
+        std::signal(SIGXFSZ, SIG_DFL);
+        limit_file_size();
+    };
+    EXPECT_EQ(ending_of(start_writing(prepare)), -SIGXFSZ);
+    expect_earlier_output();
+}
+
+TEST_F(NothingLost, AtAKillWhileTheFilesTakeTheirPlaces) {
+    for (int more = 0; more < 500; ++more) later.files.push_back({path(std::to_string(more)), {1}});
+    const pid_t child = start_writing(guard_files_against_interrupts);
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+    const auto has_time = [&] { return std::chrono::steady_clock::now() < deadline; };
+    while (fs::file_size(path("a")) != 10 && has_time()) std::this_thread::yield();
+    kill(child, SIGKILL);
+    ending_of(child);
+    while (!fs::exists(later.files.back().path) && has_time()) std::this_thread::yield();
+    for (const OutputFile& file : later.files) ASSERT_EQ(read_file(file.path), file.bytes);
+}
+
+using Input = FileTest;
+
+TEST_F(Input, IsReplacedOnlyInPlace) {
+    const std::string arm = path("arm.gltf");
+    write_character(bending_arm(), arm, report);
+    const std::string before = read_text(arm) + read_text(path("arm.bin"));
+    for (std::vector<std::string> call : std::vector<std::vector<std::string>>{
+             {"convert", arm}, {"fix", arm}, {"weights", "smooth", arm}}) {
+        call.insert(call.end(), {"-o", arm});
+        EXPECT_EQ(run_sinew(call).status, 2) << call[0];
+    }
+    EXPECT_EQ(run_sinew({"convert", arm, "-o", path("b.glb"), "--depfile", path("arm.bin")}).status,
+              2);
+    EXPECT_TRUE(read_text(arm) + read_text(path("arm.bin")) == before);
+
+    EXPECT_EQ(run_sinew({"convert", arm, "--max-influences", "1", "--in-place"}).status, 0);
+    EXPECT_EQ(read_character(arm, report).meshes[0].skin->weights[1].size(), 1U);
+}
+
+}  // namespace
+}  // namespace sinew::test

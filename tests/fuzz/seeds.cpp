@@ -1,0 +1,121 @@
+#include <algorithm>
+
+#include "formats/steps.hpp"
+#include "io/bytes.hpp"
+#include "io/image.hpp"
+#include "support/fbx_text.hpp"
+#include "support/support.hpp"
+#include "targets.hpp"
+
+namespace sinew::test {
+namespace {
+
+using namespace std::string_literals;
+
+Bytes small_png() {
+    return encode_png({2, 2, Bytes(16, 200)});
+}
+
+/// Three faces from the middle of the sample, with their joints and the first frames of a clip.
+Character miniature() {
+    Report report;
+    Character hero = read_character(project_file("samples/hero.fbx"), report);
+    const Mesh whole = std::move(hero.meshes[0]);
+    Mesh part{.name = whole.name, .uv_sets = {{"uv"}}, .skin = Skin{.joints = whole.skin->joints}};
+    for (std::size_t face = 100; face < 103; ++face) {
+        std::vector<Index> corners;
+        for (const Index point : whole.faces[face]) {
+            const std::size_t corner = whole.faces.start(face) + corners.size();
+            corners.push_back(static_cast<Index>(part.points.size()));
+            part.points.push_back(whole.points[point]);
+            part.normals.push_back(whole.normals[corner]);
+            part.uv_sets[0].uvs.push_back(whole.uv_sets[0].uvs[corner]);
+            part.skin->weights.push_back(whole.skin->weights[point]);
+        }
+        part.faces.push_back(corners);
+        part.face_materials.push_back(0);
+    }
+    part.morphs = {
+        {"swell", 0, {{0.5, {1}, {{0, 0.1, 0}}}, {1, {1, 2}, {{0, 0.3, 0}, Vec3(0.1)}}}}};
+    hero.meshes = {part};
+    hero.instances = {{hero.instances[0].node, 0}};
+    for (Image& image : hero.images) image.bytes = small_png();
+    hero.clips.resize(1);
+    hero.clips[0].morph_tracks = {{0, 0, {Interpolation::linear, {0, 0.1}, {0, 1}}}};
+    apply_edits(hero, {.ranges = {{"step", 0, 3}}, .prune_joints = true}, report);
+    return hero;
+}
+
+std::string written(const FuzzTarget& target, const std::string& name,
+                    const WriteOptions& options = {}) {
+    static const Character character = miniature();
+    Report report;
+    const FileSet set = encode_character(character, name, report, options);
+    std::string input;
+    for (const std::string& part : target.files) {
+        const bool is_first = &part == target.files.data();
+        const auto file = std::ranges::find(
+            set.files, std::filesystem::path(is_first ? name : part), &OutputFile::path);
+        if (file != set.files.end())
+            input.append(is_first ? "" : next_file).append(as_text(file->bytes));
+    }
+    return input;
+}
+
+std::string text_fbx() {
+    FbxText file;
+    const int joint =
+        file.model("joint", FbxText::property("PreRotation", {0, 30, 0}), 0, "LimbNode");
+    file.cluster(file.skin(file.triangle(file.model("skin"))), joint, {0, 1, 2}, {1, 1, 0.5},
+                 Vec3(0));
+    file.animate(file.take("wave", 0, 0.2), joint, "Lcl Rotation", "d|X", {0, 0, 0.1, 20, 0.2, 5},
+                 0x108);
+    return file.text();
+}
+
+std::vector<std::string> images() {
+    const GreyImage grey{2, 2, {0, 9000, 30000, 65535}};
+    const auto text = [](const Bytes& bytes) { return std::string(as_text(bytes)); };
+    const std::string pixels(16, 'x');
+    return {text(small_png()),
+            text(encode_grey_png(grey)),
+            text(encode_grey_tiff(grey)),
+            text(encode_grey_jpeg(grey)),
+            "BM\x46\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\2\0\0\0\2\0\0\0\1\0\x20\0"s +
+                std::string(24, '\0') + pixels,
+            "\0\0\x0A\0\0\0\0\0\0\0\0\0\2\0\2\0\x20\x08\x83"s + pixels.substr(0, 4),
+            "FOR4\0\0\0\x50"
+            "CIMGTBHD\0\0\0\x18\0\0\0\2\0\0\0\2\0\1\0\1\0\0\0\3\0\0\0\1\0\0\0\1"
+            "FOR4\0\0\0\x24TBMPRGBA\0\0\0\x18\0\0\0\0\0\1\0\1"s +
+                pixels};
+}
+
+}  // namespace
+
+std::vector<std::string> seeds_for(const FuzzTarget& target) {
+    const auto as = [&](const std::string& name) { return written(target, name); };
+    if (target.name == "image") return images();
+    if (target.name == "blender") return {read_text(project_file("tests/data/rig.sinew-scene"))};
+    if (target.name == "fbx") return {as("a.fbx"), text_fbx()};
+    if (target.name == "gltf") return {as("a.gltf"), as("a.glb")};
+    if (target.name == "book")
+        return {as("a.mesh"), written(target, "a.mesh", {.book_chapter = 20})};
+    if (target.name == "sinew")
+        return {as("a.sinew"), read_text(project_file("tests/data/arm-v1.sinew"))};
+    if (target.name == "maya") {
+        return {
+            as("a.ma"),
+            "//Maya ASCII 2020 scene\nfile -r -ns \"rig\" \"part.ma\";\n"s.append(next_file).append(
+                as("a.ma"))};
+    }
+    if (target.name != "weights") return {as(target.files[0])};
+    return {as("a.xml"),
+            as("a.json"),
+            as("a.jSkin"),
+            as("a.csv"),
+            "hips = pelvis\nneck -> head\n",
+            "// Exported skin weight map file\n//\nhero\thips\ta.png\n"s.append(next_file).append(
+                as_text(small_png()))};
+}
+
+}  // namespace sinew::test

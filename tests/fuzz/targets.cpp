@@ -1,0 +1,134 @@
+#include "targets.hpp"
+
+#include <array>
+#include <cstring>
+#include <fstream>
+
+#include "formats/steps.hpp"
+#include "io/bytes.hpp"
+#include "io/image.hpp"
+#include "runtime/checksum.hpp"
+#include "sinew/runtime/player.hpp"
+#include "sinew/runtime/skinning.hpp"
+#include "sinew/sinew.hpp"
+
+namespace sinew::test {
+namespace fs = std::filesystem;
+namespace {
+
+/// Low, so that what is allowed is also quick.
+constexpr Limits limits{.expansion_bytes = 4U << 20U,
+                        .image_pixels = 1U << 18U,
+                        .nodes = 2000,
+                        .points = 20'000,
+                        .clip_seconds = 60};
+
+/// Otherwise hardly any input would get past the checksum.
+void mend_checksum(Bytes& file) {
+    if (file.size() < sizeof(runtime::Asset)) return;
+    const auto size = static_cast<std::uint32_t>(file.size());
+    std::memcpy(&file[offsetof(runtime::Asset, file_size)], &size, sizeof size);
+    const std::uint32_t sum = runtime::checksum_of(file);
+    std::memcpy(&file[offsetof(runtime::Asset, checksum)], &sum, sizeof sum);
+}
+
+void play(ByteView file) {
+    const runtime::Asset* asset = runtime::open(file).asset;
+    if (asset == nullptr) return;
+    runtime::Player player(*asset, {0});
+    for (const runtime::Clip& clip : asset->clips) {
+        player.cross_fade(clip, 0.5F);
+        player.advance(0.3F);
+    }
+    for (const runtime::Instance& instance : asset->instances) {
+        const runtime::Mesh& mesh = asset->meshes[instance.mesh];
+        std::vector<runtime::Float3> positions(mesh.positions.size());
+        std::vector<runtime::Float3> normals(mesh.normals.size());
+        runtime::Skinner skinner(mesh);
+        skinner.pose(player.model(), instance.node, player.pose().morph_weights);
+        skinner.skin({positions, normals});
+    }
+}
+
+/// Whatever a reader lets through, the rest must take.
+void use(const Character& character, std::size_t choice) {
+    const Pose pose = character.clips.empty() ? stored_pose(character)
+                                              : sample_pose(character, character.clips[0], 0.1);
+    const std::vector<Mat4> world = world_matrices(character, pose);
+    for (const Instance& instance : character.instances)
+        std::ignore = pose_surface(character, instance, pose, world);
+
+    constexpr std::array outputs{"o.glb",  "o.fbx", "o.ma",  "o.sinew",
+                                 "o.mesh", "o.bvh", "o.obj", "o.csv"};
+    // Writing is slower than reading, so most inputs go without.
+    choice %= 5 * outputs.size();
+    Report report;
+    try {
+        if (choice < outputs.size()) encode_character(character, outputs[choice], report, {});
+    } catch (const Error&) {
+        return;
+    }
+}
+
+template <class Action>
+bool succeeds(const Action& action) {
+    try {
+        action();
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+}  // namespace
+
+std::span<const FuzzTarget> fuzz_targets() {
+    static const std::vector<FuzzTarget> all{
+        {"fbx", "formats/fbx/*", {"a.fbx"}},
+        {"gltf", "formats/gltf/*", {"a.gltf", "a.bin"}},
+        {"maya", "formats/maya/*", {"a.ma", "part.ma"}},
+        {"sinew", "runtime/asset.cpp", {"a.sinew"}},
+        {"blender", "formats/blend/read*", {"a.sinew-scene"}},
+        {"book", "formats/book/*", {"a.mesh", "a.weight", "a.skeleton_anim"}},
+        {"obj", "formats/obj/*", {"a.obj", "a.mtl"}},
+        {"bvh", "formats/bvh/*", {"a.bvh"}},
+        {"weights",
+         "formats/*weight*/* formats/jskin/* pipeline/joint_mappings.cpp",
+         {"a.xml", "a.png"}},
+        {"image", "io/image*", {}}};
+    return all;
+}
+
+bool try_input(const FuzzTarget& target, std::string_view input, const fs::path& folder) {
+    if (target.name == "image") {
+        return succeeds([&] {
+            decode_image(as_bytes(input), limits);
+            decode_grey(as_bytes(input), limits);
+        });
+    }
+    const std::size_t choice = crc32(as_bytes(input));
+    for (const std::string& name : target.files) {
+        const std::string_view part = input.substr(0, input.find(next_file));
+        input.remove_prefix(std::min(input.size(), part.size() + next_file.size()));
+        Bytes bytes(part.begin(), part.end());
+        if (target.name == "sinew") {
+            mend_checksum(bytes);
+            play(bytes);
+        }
+        fs::remove(folder / name);
+        if (!bytes.empty()) std::ofstream(folder / name, std::ios::binary) << as_text(bytes);
+    }
+
+    const fs::path first = folder / target.files[0];
+    const bool is_mapping = target.name == "weights" &&
+                            succeeds([&] { std::ignore = read_joint_mappings(first, limits); });
+    return succeeds([&] {
+               // An input that comes to look like a .blend must not start Blender.
+               Report report;
+               use(read_character(first, report, {.limits = limits, .blender = folder / "none"}),
+                   choice);
+           }) ||
+           is_mapping;
+}
+
+}  // namespace sinew::test
