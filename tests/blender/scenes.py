@@ -212,6 +212,21 @@ def dressed():
     return {}
 
 
+def small():
+    """A little of everything, exported as the seed tests/data/rig.sinew-scene."""
+    rig = add_leg()
+    tube = add_tube("tube", rig, ["upper", "lower"])
+    tube.data.uv_layers.new(name="uv")
+    add_material(tube.data, bpy.data.images.new("drawn", 2, 2))
+    modify(tube, "ARMATURE", object=rig)
+    key(add_shape(tube, "bulge", (0.1, 0, 0)), "value", {1: 0, 3: 1})
+    key(rig.pose.bones["lower"], "location", {1: (0, 0, 0), 3: (0, 1, 0)})
+    sys.path.append(str(Path(__file__).parents[2] / "integrations" / "blender"))
+    from sinew_blender.export import export_scene
+    export_scene(bpy.context, str(FOLDER / "rig.sinew-scene"), embed_textures=True)
+    return {}
+
+
 def linked():
     """A tube from a library in a folder beside the scene's."""
     library = str(FOLDER.parent / "props" / "tube.blend")
