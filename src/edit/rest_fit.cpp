@@ -70,6 +70,11 @@ bool RestFit::has_same_parent(Index node) const {
            counterparts_[parent] == target_[counterparts_[node]].parent;
 }
 
+// A BVH may keep a joint's whole position in its keys, and then its offset of zero says nothing.
+bool RestFit::has_bone(Index node) const {
+    return has_same_parent(node) && source_[node].local.translation != Vec3(0);
+}
+
 std::pair<Vec3, Vec3> RestFit::bones_of(Index node, bool in_world) const {
     const Index other = counterparts_[node];
     if (!in_world) return {source_[node].local.translation, target_[other].local.translation};
@@ -82,7 +87,7 @@ double RestFit::mismatch(bool in_world) const {
     double apart = 0;
     double total = 0;
     for (Index node = 0; node < source_.size(); ++node) {
-        if (!has_same_parent(node)) continue;
+        if (!has_bone(node)) continue;
         const auto [ours, theirs] = bones_of(node, in_world);
         apart += glm::distance(ours, theirs);
         total += glm::length(ours) + glm::length(theirs);
@@ -94,7 +99,7 @@ double RestFit::size_ratio() const {
     double ours = 0;
     double theirs = 0;
     for (Index node = 0; node < source_.size(); ++node) {
-        if (!has_same_parent(node)) continue;
+        if (!has_bone(node)) continue;
         ours += glm::length(bones_of(node, true).first);
         theirs += glm::length(bones_of(node, true).second);
     }
@@ -105,7 +110,7 @@ void RestFit::report(Report& report) const {
     Largest length;
     Largest angle;
     for (Index node = 0; node < source_.size(); ++node) {
-        if (!has_same_parent(node)) continue;
+        if (!has_bone(node)) continue;
         const auto [ours, theirs] = bones_of(node, true);
         const double longer = std::max(glm::length(ours), glm::length(theirs));
         const double change = std::abs(glm::length(ours) - glm::length(theirs));

@@ -22,6 +22,7 @@ public:
 
 private:
     [[nodiscard]] bool has_same_parent(Index node) const;
+    [[nodiscard]] bool has_bone(Index node) const;
     /// From the node's parent to it: in the parent's space, or in the world's.
     [[nodiscard]] std::pair<Vec3, Vec3> bones_of(Index node, bool in_world) const;
     [[nodiscard]] double mismatch(bool in_world) const;

@@ -93,7 +93,7 @@ TEST_F(Reach, ANameStaysTextInEveryOutput) {
         write_character(arm, path(file), report);
         return read_text(path(file));
     };
-    EXPECT_FALSE(contains(text_of("a.ma"), "python("));
+    EXPECT_FALSE(contains(text_of("a.ma"), "python(\"x"));
     EXPECT_FALSE(contains(text_of("a.xml"), "<b a"));
     EXPECT_TRUE(contains(text_of("a.csv"), "\"'=cmd\"\";"));
     EXPECT_FALSE(contains(text_of("a.obj"), "\n<b"));

@@ -157,7 +157,9 @@ TEST_F(GltfRead, PutsParentsFirstAndPlacesOnlyTheDefaultScene) {
 
 TEST_F(GltfRead, ReadsAChainOfNodesTooLongForRecursion) {
     for (int i = 0; i < 50000; ++i) root["nodes"].push_back({{"children", {i}}});
-    EXPECT_EQ(load().instances.at(0).node, 50000U);
+    const ReadOptions deep{.limits = {.node_depth = 60000}};
+    EXPECT_EQ(read_character(put("deep.glb", as_text(glb())), report, deep).instances.at(0).node,
+              50000U);
 }
 
 TEST_F(GltfRead, AddsUpWeightSetsAndIgnoresTheSkinnedNodesTransform) {

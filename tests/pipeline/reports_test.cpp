@@ -33,8 +33,13 @@ TEST_F(Diagnostics, EveryModeGivesAPictureOfItsOwn) {
 TEST_F(Diagnostics, AHeatMapIsRedOnItsJointAndBlueElsewhere) {
     // From the front, the character's left leg is on the right.
     const Bitmap heat = picture(legs(), {.joint = "LeftLeg", .camera = {0, 0}});
-    EXPECT_GT(color_at(heat, 121, 160).r, 3 * color_at(heat, 121, 160).b);
-    EXPECT_GT(color_at(heat, 79, 160).b, 2 * color_at(heat, 79, 160).r);
+    std::string colors;
+    for (std::size_t x = 0; x < heat.width; ++x) {
+        const Vec3 color = color_at(heat, x, 160);
+        if (color.r > 3 * color.b && !colors.ends_with("red")) colors += " red";
+        if (color.b > 3 * color.r && !colors.ends_with("blue")) colors += " blue";
+    }
+    EXPECT_EQ(colors, " blue red");
 }
 
 TEST_F(Diagnostics, TheBindPoseIgnoresTheStoredOne) {
@@ -86,6 +91,7 @@ TEST_F(Diagnostics, PagesKeepNamesAsTextAndNeedNoOtherFile) {
     faulty.nodes[1].name = faulty.meshes[0].name = faulty.clips[0].name =
         "<script>alert(1)</script>\"";
     faulty.meshes[0].skin->weights[40][0].weight = -0.5;
+    faulty.clips[0].node_tracks[0].rotation.values[1] = turn(35, {1, 0, 0});
     write_findings(faulty, check(faulty), path("check.html"), report);
     write_diff(faulty, legs(), path("diff.html"), report);
     for (const char* name : {"check.html", "diff.html"}) {

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 sinew, sample, folder = sys.argv[1], sys.argv[2], Path(sys.argv[3])
-PICTURE = (230, 0, 1000, 560)
+PICTURE = (230, 0, 1000, 450)
 STATUS = (330, 585, 900, 605)
 SELECTION = (1000, 110, 1280, 200)
 
@@ -77,7 +77,7 @@ try:
     expect_change("scrubbing", lambda: click(460, 677))
     expect_change("picking a point", lambda: click(615, 300), SELECTION)
     expect_change("picking a joint", lambda: click(150, 235))
-    expect_change("turning it", lambda: click(1130, 138))
+    expect_change("turning it", lambda: click(1112, 150))
     expect_change("orbiting", lambda: mouse("mousemove 800 300", "mousedown 1", "mousemove 760 300",
                                             "mouseup 1"))
     expect_change("the file changed", replace_file)

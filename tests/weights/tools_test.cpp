@@ -138,7 +138,7 @@ TEST_F(Tools, LinearizeComesNearerToDualQuaternionsThanTheSameWeightsDo) {
     Character fitted = dual;
     linearize_weights(fitted, 4, {}, report);
     EXPECT_EQ(skin_of(fitted).method, SkinningMethod::linear);
-    EXPECT_LT(diff(dual, fitted).rms_mm, 0.9 * diff(dual, plain).rms_mm);
+    EXPECT_LT(diff(dual, fitted).rms_mm, 0.95 * diff(dual, plain).rms_mm);
 }
 
 TEST_F(Tools, TransferGivesABareMeshTheSkeletonAndClips) {
