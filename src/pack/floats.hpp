@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include <glm/geometric.hpp>
 
 #include "sinew/model/basics.hpp"
@@ -22,10 +24,19 @@ inline runtime::Matrix narrow(const Mat4& matrix) {
     return {{narrow(matrix[0]), narrow(matrix[1]), narrow(matrix[2]), narrow(matrix[3])}};
 }
 
+/// For the axis of a rotation. What rounding leaves in place of a zero would give subnormal
+/// products, which processors multiply slowly.
+inline Vec3 without_residue(Vec3 axis) {
+    for (int part = 0; part < 3; ++part) {
+        if (axis[part] != 0 && std::abs(axis[part]) < 1e-10) axis[part] = 0;
+    }
+    return axis;
+}
+
 inline runtime::Transform narrow(const Transform& transform) {
     const Quat& turn = transform.rotation;
     return {narrow(glm::dvec4(transform.translation, 0)),
-            narrow(glm::dvec4(turn.x, turn.y, turn.z, turn.w)),
+            narrow(glm::dvec4(without_residue({turn.x, turn.y, turn.z}), turn.w)),
             narrow(glm::dvec4(transform.scale, 0))};
 }
 

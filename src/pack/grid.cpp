@@ -55,7 +55,7 @@ void Grid::lay_out() {
         if (width > 0) step[axis] = size / ((1U << width) - 1);
     }
     track_.target = channel_->target;
-    track_.low = narrow(low);
+    track_.low = narrow(turns(*channel_) ? without_residue(low) : low);
     track_.step = narrow(step);
 
     is_stored_ = false;  // So that `value_of` gives the grid's own value.

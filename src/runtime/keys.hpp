@@ -15,6 +15,14 @@ struct KeyPair {
     float end;
 };
 
+/// The segment that a time is in.
+struct Segment {
+    const float* moments;
+    const SegmentKeys* keys;  ///< For each track.
+    std::uint32_t passed;     ///< A bit for each of its moments up to the time.
+    std::uint32_t length;     ///< In intervals.
+};
+
 /// A place in a clip that has tracks.
 class Cursor {
 public:
@@ -26,31 +34,27 @@ public:
         const std::size_t interval = interval_at(moments, intervals, seconds_);
         const std::size_t segment = interval / segment_length;
         const std::size_t first = segment * segment_length;
-        moments_ = moments + first;
-        keys_ = clip.segments.data() + segment * clip.tracks.size();
-        passed_ = (std::uint64_t{2} << (interval - first)) - 1;
-        segment_end_ = std::uint64_t{1} << std::min<std::size_t>(segment_length, intervals - first);
+        segment_ = {
+            moments + first, clip.segments.data() + segment * clip.tracks.size(),
+            (2U << (interval - first)) - 1,
+            static_cast<std::uint32_t>(std::min<std::size_t>(segment_length, intervals - first))};
     }
 
     /// Within the clip.
     [[nodiscard]] float seconds() const { return seconds_; }
+    [[nodiscard]] const Segment& segment() const { return segment_; }
 
     [[nodiscard]] KeyPair keys_around(std::size_t track, std::uint32_t key_width) const {
-        const SegmentKeys& keys = keys_[track];
-        const std::uint64_t before = keys.moments & passed_;
-        const std::uint64_t after = (keys.moments ^ before) | segment_end_;
+        const SegmentKeys& keys = segment_.keys[track];
+        const std::uint32_t before = keys.moments & segment_.passed;
+        const std::uint64_t after = (keys.moments ^ before) | std::uint64_t{1} << segment_.length;
         const auto skipped = static_cast<std::uint32_t>(std::popcount(before) - 1);
-        return {keys.first_bit + skipped * key_width, moments_[highest_bit(before | 1U)],
-                moments_[std::countr_zero(after)]};
+        return {keys.first_bit + skipped * key_width,
+                segment_.moments[std::bit_width(before >> 1U)],
+                segment_.moments[std::countr_zero(after)]};
     }
 
 private:
-    /// From a double's exponent, since the instruction behind `std::bit_width` is slow on AMD.
-    static std::size_t highest_bit(std::uint64_t bits) {
-        const auto number = static_cast<double>(static_cast<std::int64_t>(bits));
-        return (std::bit_cast<std::uint64_t>(number) >> 52U) - 1023;
-    }
-
     static std::size_t interval_at(const float* moments, std::size_t intervals, float seconds) {
         // Most clips have a moment at each frame, which makes this guess right.
         const auto last = static_cast<float>(intervals - 1);
@@ -69,10 +73,7 @@ private:
     }
 
     float seconds_;
-    const float* moments_;
-    const SegmentKeys* keys_;
-    std::uint64_t passed_;       ///< A bit for each moment of the segment up to the time.
-    std::uint64_t segment_end_;  ///< The bit for its last.
+    Segment segment_;
 };
 
 /// One track's value, in plain code that gives the same bits on every processor.

@@ -73,15 +73,28 @@ HWY_INLINE Lanes4 turn_between(const Lanes3& from, const Lanes3& to, FloatLanes 
     return {axis.x * scale, axis.y * scale, axis.z * scale, w * scale};
 }
 
-/// The keys of a run of tracks. They are all found before any is read as a vector, which would
-/// otherwise wait for the stores that made it.
-struct FoundKeys {
-    static constexpr std::size_t most = 128;
+/// For a number of one significant bit, or with a clear bit below its highest, where that bit is.
+HWY_INLINE WordLanes exponent_of(FloatLanes number) {
+    const WordLanes biased = hn::ShiftRight<23>(hn::BitCast(Words(), hn::Abs(number)));
+    return biased - hn::Set(Words(), 127);
+}
 
-    HWY_ALIGN std::uint32_t first_bits[most];
-    HWY_ALIGN float starts[most];
-    HWY_ALIGN float ends[most];
-};
+HWY_INLINE FloatLanes to_floats(WordLanes words) {
+    return hn::ConvertTo(Floats(), hn::BitCast(hn::RebindToSigned<Floats>(), words));
+}
+
+/// From `segment_length` numbers. This is far quicker than a gather.
+HWY_INLINE FloatLanes look_up(const float* table, WordLanes place) {
+    const Floats d;
+    const WordLanes lane = place & hn::Set(Words(), lane_count - 1);
+    const auto order = hn::IndicesFromVec(d, lane);
+    FloatLanes found = hn::TableLookupLanes(hn::LoadU(d, table), order);
+    for (std::uint32_t first = lane_count; first < segment_length; first += lane_count) {
+        found = hn::IfThenElse(hn::RebindMask(d, place - lane == hn::Set(Words(), first)),
+                               hn::TableLookupLanes(hn::LoadU(d, table + first), order), found);
+    }
+    return found;
+}
 
 /// The two keys of each of a vector of tracks, and how far the time is from one to the other.
 struct KeyLanes {
@@ -90,24 +103,39 @@ struct KeyLanes {
     FloatLanes share;
 };
 
-/// The tracks are `first` and those after it. Their keys are at `found_at` and after.
-HWY_INLINE KeyLanes read_lanes(const Clip& clip, float seconds, const FoundKeys& found,
-                               std::size_t found_at, std::size_t first) {
-    const Floats d;
+/// As `Cursor::keys_around` finds them, for track `first` and those after it.
+HWY_INLINE KeyLanes read_lanes(const Clip& clip, const Cursor& cursor, std::size_t first) {
+    const Words d;
+    const WordLanes one = hn::Set(d, 1);
+    const Segment& segment = cursor.segment();
     const Track* records = clip.tracks.data() + first;
-    const std::uint8_t* keys = clip.keys.data();
-    const std::uint32_t* first_bits = found.first_bits + found_at;
     const Tracks tracks{load_records([&](std::size_t lane) { return &records[lane].low; }),
                         load_records([&](std::size_t lane) { return &records[lane].step; })};
-    const WordLanes first_bit = hn::Load(Words(), first_bits);
-    const Lanes4 earlier =
-        load_records([&](std::size_t lane) { return keys + first_bits[lane] / 8; });
-    const Lanes4 later = load_records(
-        [&](std::size_t lane) { return keys + (first_bits[lane] + records[lane].key_width) / 8; });
-    const FloatLanes start = hn::Load(d, found.starts + found_at);
-    return {read_keys(tracks, earlier, first_bit),
-            read_keys(tracks, later, first_bit + tracks.width<3>()),
-            (all(seconds) - start) / (hn::Load(d, found.ends + found_at) - start)};
+    WordLanes moments;
+    WordLanes segment_bit;
+    hn::LoadInterleaved2(d, &segment.keys[first].moments, moments, segment_bit);
+
+    const WordLanes before = moments & hn::Set(d, segment.passed);
+    const WordLanes later_bit = segment_bit + hn::PopulationCount(before) * tracks.width<3>();
+    const WordLanes earlier_bit = later_bit - tracks.width<3>();
+    const auto keys_at = [&](WordLanes bit) HWY_ATTR {
+        HWY_ALIGN std::uint32_t bytes[lane_count];
+        hn::Store(hn::ShiftRight<3>(bit), d, bytes);
+        const std::uint8_t* keys = clip.keys.data();
+        return read_keys(tracks, load_records([&](std::size_t lane) { return keys + bytes[lane]; }),
+                         bit);
+    };
+
+    // Half of `before` is not negative, and the half that is added stands for moment 0.
+    const WordLanes halved = hn::ShiftRight<1>(hn::AndNot(hn::ShiftRight<1>(before), before));
+    const WordLanes last_before = exponent_of(to_floats(halved) + all(0.5F)) + one;
+    const WordLanes after = moments ^ before;
+    const WordLanes first_after =
+        hn::Min(exponent_of(to_floats(after & (hn::Zero(d) - after))), hn::Set(d, segment.length));
+    const FloatLanes start = look_up(segment.moments, last_before);
+    const FloatLanes end = look_up(segment.moments + 1, first_after - one);
+    return {keys_at(earlier_bit), keys_at(later_bit),
+            (all(cursor.seconds()) - start) / (end - start)};
 }
 
 HWY_INLINE void interpolate_lanes(const Clip& clip, const KeyLanes& keys, std::size_t first,
@@ -130,38 +158,31 @@ HWY_INLINE void interpolate_lanes(const Clip& clip, const KeyLanes& keys, std::s
 
 void sample_node_tracks(const Clip& clip, const Cursor& place, Float4* targets) {
     const Cursor cursor = place;
-    const Track* tracks = clip.tracks.data();
     const std::size_t total = clip.node_tracks;
-    FoundKeys found;
-    const auto find = [&](std::size_t at, std::size_t track) {
-        const KeyPair keys = cursor.keys_around(track, tracks[track].key_width);
-        found.first_bits[at] = keys.first_bit;
-        found.starts[at] = keys.start;
-        found.ends[at] = keys.end;
-    };
-
-    // A last vector that would not be full steps back over tracks that are done already.
-    if (total >= lane_count) {
-        for (std::size_t first = 0; first < total; first += FoundKeys::most) {
-            const std::size_t count = std::min(FoundKeys::most, total - first);
-            const auto track_at = [&](std::size_t at) {
-                return std::min(first + at, total - lane_count);
-            };
-            for (std::size_t at = 0; at < count; at += lane_count) {
-                for (std::size_t lane = 0; lane < lane_count; ++lane)
-                    find(at + lane, track_at(at) + lane);
-            }
-            // Short loops let the processor work on several vectors at once.
-            KeyLanes keys[FoundKeys::most / lane_count];
-            for (std::size_t at = 0; at < count; at += lane_count)
-                keys[at / lane_count] = read_lanes(clip, cursor.seconds(), found, at, track_at(at));
-            for (std::size_t at = 0; at < count; at += lane_count)
-                interpolate_lanes(clip, keys[at / lane_count], track_at(at), targets);
-        }
+    // Vectors read a whole segment's moments, even of a short one. The keys mark room in the file.
+    const auto* moments = reinterpret_cast<const std::uint8_t*>(cursor.segment().moments);
+    const bool has_room = clip.keys.data() + clip.keys.size() - moments >=
+                          std::ptrdiff_t{sizeof(float)} * (segment_length + 1);
+    if (lane_count == 1 || total < lane_count || !has_room) {
+        for (std::size_t track = 0; track < total; ++track)
+            targets[clip.tracks[track].target] = sample_track(clip, cursor, track);
         return;
     }
-    for (std::size_t track = 0; track < total; ++track)
-        targets[tracks[track].target] = sample_track(clip, cursor, track);
+
+    // Short loops let the processor work on several vectors at once. A last vector that would not
+    // be full steps back over tracks that are done already.
+    constexpr std::size_t most = 8;
+    for (std::size_t first = 0; first < total; first += most * lane_count) {
+        const std::size_t count = std::min(most, (total - first + lane_count - 1) / lane_count);
+        const auto track_at = [&](std::size_t at) {
+            return std::min(first + at * lane_count, total - lane_count);
+        };
+        KeyLanes keys[most];
+        for (std::size_t at = 0; at < count; ++at)
+            keys[at] = read_lanes(clip, cursor, track_at(at));
+        for (std::size_t at = 0; at < count; ++at)
+            interpolate_lanes(clip, keys[at], track_at(at), targets);
+    }
 }
 
 }  // namespace sinew::runtime::HWY_NAMESPACE

@@ -34,6 +34,8 @@ double inner_slope(const Curve& curve, std::size_t index, std::uint32_t flags, d
     const CurveKey& previous = curve.keys[index - 1];
     const CurveKey& key = curve.keys[index];
     const CurveKey& next = curve.keys[index + 1];
+    // Most keys of a baked take stand still, and are spared the divisions.
+    if (bias == 0 && previous.value == key.value && key.value == next.value) return 0;
     const double nearest =
         std::min(std::abs(key.value - previous.value), std::abs(next.value - key.value));
     const double span = next.time - previous.time;
