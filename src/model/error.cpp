@@ -14,7 +14,11 @@ std::string whole_message(const std::string& cause, const std::string& remedy, c
     if (place.line) text += fmt::format("line {}: ", *place.line);
     if (place.byte) text += fmt::format("byte {}: ", *place.byte);
     if (!place.item.empty()) text += place.item + ": ";
-    return text + cause + "." + (remedy.empty() ? "" : " " + remedy);
+    text += cause + "." + (remedy.empty() ? "" : " " + remedy);
+    // A zero from a file would end `what()` there.
+    for (std::size_t at = 0; (at = text.find('\0', at)) != std::string::npos;)
+        text.replace(at, 1, "\\x00");
+    return text;
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ body { font: 16px/1.5 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto
        color: #1b2430; background: #f2f4f7; overflow-wrap: anywhere }
 section { display: flex; flex-wrap: wrap; gap: 1rem; margin: 1rem 0; padding: 1rem; background: #fff;
           border-radius: 6px; border-left: 6px solid #7a8796 }
-section > div { flex: 1 1 18rem }
+section > div { flex: 1 1 8rem }
 .error { border-color: #c62828 } .warning { border-color: #e69500 } .good { border-color: #2e7d32 }
 h2 { margin: 0; font-size: 1.15rem } p { margin: .5rem 0 } figure { margin: 0 }
 img { max-width: 100%; border-radius: 4px; display: block }

@@ -49,8 +49,9 @@ std::optional<Header> find_header(std::string_view text) {
                 const auto column = std::ranges::find(titles, title) - titles.begin();
                 if (column < std::ssize(titles)) header.places[column] = at;
             }
-            const auto& places = header.places;
-            if (std::max({places[point], places[joint], places[weight]}) != no_index) return header;
+            // With one column missing it is still a table, and is told so.
+            const auto needed = std::span(header.places).first(weight + 1);
+            if (std::ranges::count(needed, no_index) <= 1) return header;
         }
         start += line.size() + 1;
     }
@@ -73,6 +74,11 @@ public:
     std::vector<WeightSet> read() {
         CsvReader& records = header_.records;
         records.next();
+        for (const Column column : {point, joint, weight}) {
+            if (header_.places[column] != no_index) continue;
+            throw Error(ErrorCode::damaged, fmt::format("the table has no {} column", titles[column]),
+                        "Head its columns point, joint and weight.", records.place());
+        }
         const std::size_t width = records.size();
         while (records.next()) {
             if (records.size() > width) {
