@@ -9,10 +9,14 @@ thread_local std::size_t allocations = 0;
 
 }  // namespace
 
-// The forms for arrays, and those that do not throw, call these.
-void* operator new(std::size_t size) {
+// The forms for arrays call these.
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
     ++allocations;
-    if (void* memory = std::malloc(size == 0 ? 1 : size)) return memory;
+    return std::malloc(size == 0 ? 1 : size);
+}
+
+void* operator new(std::size_t size) {
+    if (void* memory = operator new(size, std::nothrow)) return memory;
     throw std::bad_alloc();
 }
 
