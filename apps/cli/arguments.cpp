@@ -1,5 +1,3 @@
-#include <cstdio>
-
 #include "command.hpp"
 
 namespace sinew::cli {
@@ -91,23 +89,6 @@ void OutputArguments::add_to(Command& command, const char* help) {
 std::filesystem::path OutputArguments::path(const InputArguments& input) const {
     if (!file.empty() || in_place) return to_path(file.empty() ? input.inputs.at(0) : file);
     throw Error(ErrorCode::usage, "--output is required", "Give -o FILE, or --in-place.");
-}
-
-void print_written(std::span<const std::filesystem::path> files) {
-    for (const std::filesystem::path& file : files)
-        std::printf("wrote %s\n", printable(to_text(file)).c_str());
-}
-
-void complain(const char* level, const std::string& message) {
-    std::fprintf(stderr, "sinew: %s: %s\n", level, printable(message).c_str());
-}
-
-void print_report(const Report& report, const std::string& prefix) {
-    for (const Report::Entry& entry : report.entries()) {
-        std::string line = prefix + entry.message;
-        if (entry.count > 1) line += " (" + std::to_string(entry.count) + ")";
-        complain(entry.severity == Severity::warning ? "warning" : "note", line);
-    }
 }
 
 void add_moment_options(Command& command, Moment& moment) {

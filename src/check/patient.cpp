@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "check/probes.hpp"
+#include "edit/skeleton.hpp"
 #include "model/math.hpp"
 #include "weights/names.hpp"
 #include "weights/point_cloud.hpp"
@@ -66,7 +67,7 @@ Patient::Patient(const Character& examined, const CheckOptions& chosen, const Re
     }
     moves_surface = is_weighted;
     for (const Instance& instance : character.instances) moves_surface[instance.node] = true;
-    mark_ancestors(character, moves_surface);
+    mark_ancestors(character.nodes, moves_surface);
 
     probes.push_back({world_matrices(character, stored_pose(character))});
     const std::size_t most =
@@ -158,13 +159,6 @@ double farthest(std::span<const Vec3> from, std::span<const Vec3> to) {
         most = std::max(most, glm::distance(from[at], to[at]));
     }
     return most;
-}
-
-void mark_ancestors(const Character& character, std::vector<bool>& marks) {
-    for (std::size_t node = marks.size(); node-- > 0;) {
-        const Index parent = character.nodes[node].parent;
-        if (marks[node] && parent != no_index) marks[parent] = true;
-    }
 }
 
 Index real_parent(const Character& character, Index node) {

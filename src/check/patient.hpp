@@ -58,9 +58,6 @@ std::vector<Vec3> points_in(const Character& character, const Pose& pose,
 /// The largest distance between corresponding points.
 double farthest(std::span<const Vec3> from, std::span<const Vec3> to);
 
-/// Marks every ancestor of a marked node.
-void mark_ancestors(const Character& character, std::vector<bool>& marks);
-
 /// The nearest ancestor that a reader did not add, or `no_index`.
 Index real_parent(const Character& character, Index node);
 

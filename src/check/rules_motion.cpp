@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "check/rules.hpp"
+#include "edit/clips.hpp"
 #include "model/math.hpp"
 #include "model/messages.hpp"
 #include "weights/point_cloud.hpp"
@@ -24,15 +25,6 @@ std::vector<Vec3> points_at(const Character& character, const Clip& clip, double
     return points_in(character, sample_pose(character, clip, seconds));
 }
 
-template <class Value>
-double apart(const Value& a, const Value& b) {
-    return glm::length(a - b);
-}
-
-double apart(const Quat& a, const Quat& b) {
-    return std::min(glm::length(a - b), glm::length(a + b));
-}
-
 double degrees_between(const Quat& a, const Quat& b) {
     return glm::degrees(2 * std::acos(std::min(1.0, std::abs(glm::dot(a, b)))));
 }
@@ -49,10 +41,10 @@ struct Activity {
             const bool swings =
                 keys.interpolation == Interpolation::cubic &&
                 glm::length(keys.out_slopes[to - 1]) + glm::length(keys.in_slopes[to]) > 10 * noise;
-            if (swings || apart(keys.values[to], keys.values.front()) > noise) {
+            if (swings || key_distance(keys.values[to], keys.values.front()) > noise) {
                 start = std::min(start, keys.times[to - 1]);
             }
-            if (swings || apart(keys.values[to - 1], keys.values.back()) > noise) {
+            if (swings || key_distance(keys.values[to - 1], keys.values.back()) > noise) {
                 end = std::max(end, keys.times[to]);
             }
         }

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "check/rules.hpp"
+#include "edit/skeleton.hpp"
 #include "model/messages.hpp"
 
 namespace sinew::rules {
@@ -87,7 +88,7 @@ std::vector<bool> keyed_for_nothing(const Patient& patient) {
         const Index parent = character.nodes[node].parent;
         if (parent != no_index && matters[parent]) matters[node] = true;
     }
-    mark_ancestors(character, matters);
+    mark_ancestors(character.nodes, matters);
     std::vector<bool> orphans(matters.size(), false);
     for (const Clip& clip : character.clips) {
         for (const NodeTrack& track : clip.node_tracks) {

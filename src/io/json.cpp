@@ -6,15 +6,11 @@
 #include <nlohmann/json.hpp>
 
 #include "io/text.hpp"
+#include "io/text_scan.hpp"
 #include "model/messages.hpp"
 
 namespace sinew {
 namespace {
-
-Place place_of(std::string_view text, std::size_t offset) {
-    const std::string_view before = text.substr(0, offset);
-    return Place::at_line(1 + std::count(before.begin(), before.end(), '\n'));
-}
 
 /// Copying, comparing and printing JSON recurse, so depth is refused before any is built.
 void check_nesting(std::string_view text, std::uint64_t limit) {
@@ -31,7 +27,7 @@ void check_nesting(std::string_view text, std::uint64_t limit) {
                         fmt::format("the JSON is nested more than {} deep", limit),
                         "Export it without its custom properties, or raise the limit with --limit "
                         "nesting=N.",
-                        place_of(text, i));
+                        line_at(text, i));
         }
     }
 }
@@ -61,7 +57,7 @@ Json Json::parse(std::string_view text, const Limits& limits) {
     } catch (const nlohmann::json::exception& error) {
         const auto* syntax = dynamic_cast<const nlohmann::json::parse_error*>(&error);
         throw damaged(fmt::format("the JSON is not valid: {}", parser_complaint(error.what())),
-                      syntax != nullptr ? place_of(utf8, syntax->byte) : Place{});
+                      syntax != nullptr ? line_at(utf8, syntax->byte) : Place{});
     }
 }
 

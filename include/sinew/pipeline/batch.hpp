@@ -6,6 +6,7 @@
 
 namespace sinew {
 
+/// What became of one file.
 struct BatchItem {
     enum class Outcome { converted, up_to_date, failed };
 

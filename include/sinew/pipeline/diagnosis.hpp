@@ -5,7 +5,8 @@
 
 namespace sinew {
 
-/// Reads the vertices that an engine computed for `moment`, and diagnoses that engine.
+/// Reads the vertices that an engine computed for `moment`, in Sinew's world space, and diagnoses
+/// that engine. Throws `Error` if the file cannot be read or has no points, or at an unknown clip.
 [[nodiscard]] Diagnosis diagnose_engine(const Character& character,
                                         const std::filesystem::path& computed, const Moment& moment,
                                         Report& report);

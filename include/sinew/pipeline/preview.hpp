@@ -5,6 +5,7 @@
 #include "sinew/pipeline/pictures.hpp"
 
 /// What a viewer needs besides its window. Places in a picture are pixels from its top left.
+/// Poses and indices must be the character's own, and nothing throws `Error` unless it says so.
 namespace sinew {
 
 /// The pose in which the skins were bound, with no morph.
@@ -13,6 +14,7 @@ namespace sinew {
 /// `share` of the way from one pose of a character to another.
 [[nodiscard]] Pose blend_poses(Pose from, const Pose& to, double share);
 
+/// Indices into `Character::meshes` and that mesh's points.
 struct MeshPoint {
     Index mesh = 0;
     Index point = 0;
@@ -27,12 +29,13 @@ struct Whereabouts {
     Show show = Show::shaded;  ///< What shows that kind of fault best.
 };
 
+/// What the character lacks is left unset.
 [[nodiscard]] Whereabouts locate(const Character& character, const Finding& finding);
 
 /// A camera that orbits its target.
 struct Orbit {
     ViewAngles angles;
-    Vec3 target{0.0};
+    Vec3 target{0.0};     ///< In world space.
     double distance = 1;  ///< In metres.
 
     /// Moves the target as if the picture, `side` pixels on its longer side, were dragged.

@@ -10,8 +10,10 @@
 namespace sinew {
 
 using WeightToolResult = std::variant<std::monostate, FitResult, TransferResult, MirrorResult>;
+/// Calls one of `sinew/weights/tools.hpp`, and returns its result if it has one.
 using WeightTool = std::function<WeightToolResult(Character& character, Report& report)>;
 
+/// What `edit_weights` did.
 struct WeightEdit {
     WeightToolResult result;
     std::size_t points = 0;  ///< Of all skins.

@@ -8,16 +8,6 @@ namespace {
 /// Blender computes in single precision, so what stands still under a moving parent trembles.
 constexpr double noise = 1e-6;
 
-double gap(double a, double b) {
-    return std::abs(a - b);
-}
-double gap(const Vec3& a, const Vec3& b) {
-    return glm::length(a - b);
-}
-double gap(const Quat& a, const Quat& b) {
-    return std::min(glm::length(a - b), glm::length(a + b));
-}
-
 /// Keys for samples, without the still ones. There are none if all are the `stored` value.
 template <class Value>
 Keys<Value> keys_of(std::span<const double> times, const std::vector<Value>& samples,
@@ -26,7 +16,7 @@ Keys<Value> keys_of(std::span<const double> times, const std::vector<Value>& sam
     Value held = stored;
     for (std::size_t at = 0; at < times.size(); ++at) {
         // Written so that a value that is not a number is kept, and then refused.
-        if (!(gap(samples[at], held) <= tolerance)) held = samples[at];
+        if (!(key_distance(samples[at], held) <= tolerance)) held = samples[at];
         append_key(keys, times[at], held);
     }
     finish_keys(keys);

@@ -76,7 +76,8 @@ public:
         records.next();
         for (const Column column : {point, joint, weight}) {
             if (header_.places[column] != no_index) continue;
-            throw Error(ErrorCode::damaged, fmt::format("the table has no {} column", titles[column]),
+            throw Error(ErrorCode::damaged,
+                        fmt::format("the table has no {} column", titles[column]),
                         "Head its columns point, joint and weight.", records.place());
         }
         const std::size_t width = records.size();

@@ -1,15 +1,11 @@
-#include "sinew/formats/files.hpp"
-
 #include <algorithm>
 
 #include "formats/counts.hpp"
 #include "formats/steps.hpp"
 #include "formats/table.hpp"
 #include "geometry/normals.hpp"
-#include "io/interrupts.hpp"
 #include "io/text.hpp"
 #include "model/math.hpp"
-#include "weights/extract.hpp"
 
 namespace sinew {
 namespace {
@@ -102,46 +98,6 @@ Character read_with_companions(const std::filesystem::path& path,
     }
 }
 
-FileSet encode_character(const Character& character, const std::filesystem::path& path,
-                         Report& report, const WriteOptions& options) {
-    try {
-        const Format& format = format_to_write(path);
-        validate(character);
-        if (!format.takes_weight_sets) require_more_than_weights(character);
-        Output output{path, options, report, {}, space_for(format, options.space)};
-        if (format.space == SpaceRule::fixed || output.space == EngineSpace()) {
-            format.write(character, output);
-        } else {
-            Character moved = character;
-            enter_space(moved, output.space);
-            format.write(moved, output);
-        }
-        return std::move(output.set);
-    } catch (const Error& error) {
-        throw error.in_file(path);
-    }
-}
-
-std::vector<std::filesystem::path> commit(const FileSet& files, const Origin& origin,
-                                          const WriteOptions& options) {
-    // The files that go with an input, such as its buffers, are replaced along with it.
-    const bool replaces_source = options.in_place && !origin.files.empty() &&
-                                 std::ranges::any_of(files.files, [&](const OutputFile& file) {
-                                     return is_same_file(file.path, origin.files[0]);
-                                 });
-    write_files(files, replaces_source ? std::span<const std::filesystem::path>() : origin.files);
-    std::vector<std::filesystem::path> written;
-    written.reserve(files.files.size());
-    for (const OutputFile& file : files.files) written.push_back(file.path);
-    return written;
-}
-
-std::vector<std::filesystem::path> write_character(const Character& character,
-                                                   const std::filesystem::path& path,
-                                                   Report& report, const WriteOptions& options) {
-    return commit(encode_character(character, path, report, options), character.origin, options);
-}
-
 bool is_silent_about_space(const std::filesystem::path& path) {
     Bytes start = read_start(path, 65536);
     normalize_encoding(start);
@@ -150,10 +106,6 @@ bool is_silent_about_space(const std::filesystem::path& path) {
     } catch (const Error&) {
         return false;
     }
-}
-
-void guard_files_against_interrupts() {
-    install_interrupt_handlers();
 }
 
 }  // namespace sinew

@@ -1,0 +1,51 @@
+#include <algorithm>
+
+#include "edit/add_clips.hpp"
+#include "formats/steps.hpp"
+#include "model/messages.hpp"
+#include "sinew/pipeline/jobs.hpp"
+#include "weights/apply.hpp"
+#include "weights/extract.hpp"
+
+namespace sinew {
+namespace {
+
+void combine(Character& character, ClipSource source, Report& report) {
+    Character& more = source.character;
+    if (more.weight_sets.empty()) {
+        require_more_than_weights(character);
+        add_clips(character, std::move(source), report);
+    } else if (character.weight_sets.empty()) {
+        apply_weight_sets(character, more.weight_sets, report);
+    } else {
+        for (WeightSet& set : more.weight_sets) character.weight_sets.push_back(std::move(set));
+    }
+}
+
+}  // namespace
+
+Character load(std::span<const std::filesystem::path> inputs, Report& report,
+               const ReadOptions& options) {
+    if (inputs.empty()) throw Error(ErrorCode::usage, "there is no input", "Name a file to read.");
+    std::vector<std::filesystem::path> others(inputs.begin() + 1, inputs.end());
+    const bool has_silent = (options.input_up || options.input_scale) &&
+                            std::ranges::any_of(inputs, is_silent_about_space);
+    const auto options_for = [&](const std::filesystem::path& path) {
+        return has_silent && !is_silent_about_space(path) ? uncorrected(options) : options;
+    };
+    Character character = read_with_companions(inputs[0], others, report, options_for(inputs[0]));
+    for (const std::filesystem::path& path : others) {
+        Character more = read_character(path, report, options_for(path));
+        const bool has_unit = more.origin.format != "BVH" || options.input_scale;
+        std::vector<std::filesystem::path>& files = character.origin.files;
+        files.insert(files.end(), more.origin.files.begin(), more.origin.files.end());
+        try {
+            combine(character, {std::move(more), path_text(path.stem()), has_unit}, report);
+        } catch (const Error& error) {
+            throw error.in_file(path);
+        }
+    }
+    return character;
+}
+
+}  // namespace sinew
