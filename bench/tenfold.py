@@ -15,7 +15,7 @@ from typing import Any
 
 SINEW = Path(__file__).resolve().parent.parent / "build" / "release" / "bin" / "sinew"
 LINKS, SIDES = 10, 20
-# Points, joints and frames. Each takes its turn to be the corpus's largest, and then ten times that.
+# Points, joints and frames. Each in turn is the corpus's largest, and then ten times that.
 CASES = {"points": ((30_000, 300_000), (60, 60), (30, 30)),
          "joints": ((20_000, 20_000), (920, 9200), (30, 30)),
          "frames": ((7000, 7000), (60, 60), (2750, 27_500))}

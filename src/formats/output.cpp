@@ -28,7 +28,7 @@ std::string image_stem(const Image& image) {
 }
 
 std::string image_extension_of(const Image& image) {
-    const std::string extension = image_extension(image_format(image.bytes));
+    std::string extension = image_extension(image_format(image.bytes));
     if (!extension.empty()) return extension;
     return lower_case(image.name).ends_with(".dds") ? ".dds" : ".image";
 }

@@ -38,9 +38,11 @@ bool CsvReader::next() {
             at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
             continue;
         }
-        do {
+        for (bool has_more = true; has_more;) {
             cells_.push_back(take_cell());
-        } while (at_ < text_.size() && text_[at_++] == separator_);
+            has_more = at_ < text_.size() && text_[at_] == separator_;
+            at_ = std::min(at_ + 1, text_.size());
+        }
         while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
     }
     return !cells_.empty();

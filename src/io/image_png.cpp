@@ -28,13 +28,14 @@ void read_bytes(png_structp png, png_bytep out, std::size_t count) {
 
 void write_bytes(png_structp png, png_bytep data, std::size_t count) {
     Bytes& out = *static_cast<Bytes*>(png_get_io_ptr(png));
+    bool has_room = true;
     try {
         out.insert(out.end(), data, data + count);
-        return;
     } catch (const std::bad_alloc&) {
-        // Reported below, since a jump must not leave a handler.
+        has_room = false;
     }
-    png_error(png, "out of memory");
+    // It jumps, and a jump must not leave a handler.
+    if (!has_room) png_error(png, "out of memory");
 }
 
 void flush_nothing(png_structp /*png*/) {}

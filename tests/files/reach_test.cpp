@@ -1,4 +1,5 @@
 // A file cannot reach outside itself, by a path or by a name.
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "io/image.hpp"
@@ -52,7 +53,8 @@ TEST_F(Reach, AReferenceOutsideIsLeftOutUnlessItsFolderIsNamed) {
     const std::string head = "//Maya ASCII 2020 scene\ncreateNode joint -n \"a\";\n";
     put("outside/rig.ma", head);
     for (const std::string& way : ways_out("rig.ma")) {
-        const fs::path file = put("art/a.ma", head + "file -r -ns \"rig\" \"" + way + "\";\n");
+        const fs::path file =
+            put("art/a.ma", fmt::format("{}file -r -ns \"rig\" \"{}\";\n", head, way));
         EXPECT_EQ(read_character(file, report).nodes.size(), 1U) << way;
         EXPECT_EQ(read_character(file, report, allowed).nodes.size(), 2U) << way;
     }

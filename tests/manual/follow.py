@@ -27,7 +27,8 @@ sinew convert hero.fbx -o hero_lod1.obj
 sinew pose hero.fbx --clip walk --time 0.2 -o mine.obj
 printf 'neck = head\\nhips = pelvis\\n' > joints.txt
 """
-MAKE_BLEND = ("import bpy; bpy.ops.object.armature_add(); bpy.data.objects['Cube'].select_set(True);"
+MAKE_BLEND = ("import bpy; bpy.ops.object.armature_add();"
+              "bpy.data.objects['Cube'].select_set(True);"
               "bpy.ops.object.parent_set(type='ARMATURE_AUTO');"
               "bpy.ops.wm.save_as_mainfile(filepath='%s')")
 

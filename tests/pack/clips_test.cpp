@@ -127,7 +127,8 @@ Character swaying_forest(Index count, int frames, unsigned seed) {
 
 TEST(Sampling, MatchesTheExactEvaluatorOnEveryTargetAtAwkwardCounts) {
     for (const Index count : {1U, 2U, 3U, 6U, 11U, 12U, 13U, 17U, 33U, 130U}) {
-        const Character character = swaying_forest(count, count > 100 ? 8 : 31 + count % 5, count);
+        const Character character =
+            swaying_forest(count, count > 100 ? 8 : 31 + static_cast<int>(count % 5), count);
         const Packed packed(character, 1e-4);
         for_each_simd_target([&] { EXPECT_LE(packed.worst_error(25), 1e-4) << count; });
     }

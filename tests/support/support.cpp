@@ -51,6 +51,7 @@ Outcome run_program(const std::vector<std::string>& words) {
     for (const std::string& word : words) line += for_shell(word) + " ";
     line += fmt::format("</dev/null >{} 2>{}; echo $? >{}", for_shell(file("out")),
                         for_shell(file("err")), for_shell(file("status")));
+    // NOLINTNEXTLINE(bugprone-command-processor): the shell keeps the two outputs apart.
     EXPECT_EQ(std::system(line.c_str()), 0);
     return {std::stoi(read_text(file("status"))), read_text(file("out")), read_text(file("err"))};
 }

@@ -1,4 +1,5 @@
 #include "edit/bake.hpp"
+#include "edit/clips.hpp"
 #include "formats/blend/neutral.hpp"
 #include "model/math.hpp"
 
