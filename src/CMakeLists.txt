@@ -9,8 +9,7 @@ add_subdirectory(runtime)
 sinew_layer(model)
 sinew_layer(io USES model
   LIBRARIES FastFloat::fast_float PkgConfig::libdeflate PNG::PNG JPEG::JPEG TIFF::TIFF GIF::GIF
-            ${sinew_iconv}
-            nlohmann_json::nlohmann_json)
+            PkgConfig::utf8proc ${sinew_iconv} nlohmann_json::nlohmann_json)
 sinew_layer(pose USES model)
 sinew_layer(geometry USES model LIBRARIES meshoptimizer::meshoptimizer embree)
 sinew_layer(edit USES model pose geometry)

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "command.hpp"
 
 namespace sinew::cli {
@@ -20,10 +22,10 @@ void set_limit(Limits& limits, const std::string& setting) {
     // Some parsers go one call deeper for each level.
     const double most = field == &Limits::nesting ? 2000 : 1e18;
     const double value = to_number(text).value_or(-1);
-    if (!(value >= 0 && value <= most)) {
-        throw Error(
-            ErrorCode::usage, "--limit " + name + " cannot be " + text,
-            "Give a number from 0 to " + std::to_string(static_cast<std::uint64_t>(most)) + ".");
+    if (!(value >= 0 && value <= most && value == std::floor(value))) {
+        throw Error(ErrorCode::usage, "--limit " + name + " cannot be " + text,
+                    "Give a whole number from 0 to " +
+                        std::to_string(static_cast<std::uint64_t>(most)) + ".");
     }
     limits.*field = static_cast<std::uint64_t>(value);
 }

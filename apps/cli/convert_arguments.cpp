@@ -9,8 +9,10 @@ ClipRange to_range(const std::string& text) {
     const std::size_t mark = std::min(span.find_first_of(":-"), span.size());
     ClipRange range{name, 0, 0, span.ends_with('s')};
     const auto time_of = [&](std::string number) {
-        if (range.in_seconds && number.ends_with('s')) number.pop_back();
-        if (const std::optional<double> value = to_number(number)) return *value;
+        const bool has_unit = number.ends_with('s');
+        if (has_unit) number.pop_back();
+        const std::optional<double> value = to_number(number);
+        if (value && (has_unit == range.in_seconds || *value == 0)) return *value;
         throw Error(ErrorCode::usage, "--range cannot be " + text,
                     "Give frames such as walk=0:30, or seconds such as walk=0s:1.2s.");
     };
@@ -71,6 +73,11 @@ ConvertOptions ConvertArguments::options(const ReadOptions& read) const {
     all.edits.root_motion = choose<RootMotion>(
         "--root-motion", root_motion,
         {{"keep", RootMotion::keep}, {"strip", RootMotion::strip}, {"ground", RootMotion::ground}});
+    if (!all.edits.root.empty() && all.edits.root_motion == RootMotion::keep)
+        throw Error(ErrorCode::usage, "--root does nothing alone",
+                    "Add --root-motion strip or ground.");
+    if (!all.edits.kept_joints.empty() && !all.edits.prune_joints)
+        throw Error(ErrorCode::usage, "--keep-joint does nothing alone", "Add --prune-joints.");
     if (thins) all.edits.thin = all.tolerance;
     return all;
 }

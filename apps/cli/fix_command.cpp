@@ -49,7 +49,12 @@ Command fix_command() {
         write.in_place = arguments->output.in_place;
         Character character = arguments->input.load(report);
         const std::vector<Change> changes = fix(character, arguments->options);
-        const auto written = write_character(character, output, report, write);
+        std::error_code missing;
+        const bool stays = changes.empty() && write.in_place &&
+                           arguments->input.inputs.size() == 1 &&
+                           std::filesystem::equivalent(output, character.origin.files[0], missing);
+        std::vector<std::filesystem::path> written;
+        if (!stays) written = write_character(character, output, report, write);
         if (arguments->json) {
             std::fputs(describe_changes_json(changes).c_str(), stdout);
             return done;

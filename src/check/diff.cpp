@@ -28,17 +28,22 @@ bool has_surface(const Character& character) {
 }
 
 /// The nodes and their motion, with a marker on each of `marked`: its origin, and 10 cm along
-/// each of its axes.
+/// each of its axes, or along those that are the world's in the stored pose.
 Character with_markers(const Character& character, std::span<const Index> marked,
-                       const std::vector<Node>& named_as) {
+                       const std::vector<Node>& named_as, bool on_world_axes) {
     Character skeleton{character.nodes};
     skeleton.clips = character.clips;
     for (Clip& clip : skeleton.clips) clip.morph_tracks.clear();
-    skeleton.meshes = {{"joints", {{0, 0, 0}, {0.1, 0, 0}, {0, 0.1, 0}, {0, 0, 0.1}}}};
-    skeleton.meshes[0].faces.push_back({0, 1, 2, 3});
+    Mesh marker{"joints", {{0, 0, 0}, {0.1, 0, 0}, {0, 0.1, 0}, {0, 0, 0.1}}};
+    marker.faces.push_back({0, 1, 2, 3});
+    const std::vector<Mat4> world = world_matrices(character, stored_pose(character));
     for (const Index node : marked) {
         skeleton.nodes[node].name = named_as[skeleton.instances.size()].name;
-        skeleton.instances.push_back({node, 0});
+        skeleton.instances.push_back({node, static_cast<Index>(skeleton.meshes.size())});
+        skeleton.meshes.push_back(marker);
+        if (!on_world_axes || is_singular(world[node])) continue;
+        for (Vec3& point : skeleton.meshes.back().points)
+            point = glm::inverse(Mat3(world[node])) * point;
     }
     return skeleton;
 }
@@ -82,13 +87,14 @@ void compare_bare_weights(const Character& first, const Character& second,
 
 Diff diff_skeletons(const Character& first, const Character& second, const DiffOptions& options,
                     WorstMoment* moment) {
+    const NodeNames own(first.nodes);
     const NodeNames finder(second.nodes);
     std::vector<Index> ours;
     std::vector<Index> theirs;
     std::vector<Node> names;
     std::size_t lacking = 0;
     for (Index node = 0; node < first.nodes.size(); ++node) {
-        const std::vector<Index> found = finder.find(node_path(first.nodes, node));
+        const std::vector<Index> found = finder.find(own, node);
         if (found.empty() && first.nodes[node].kind == NodeKind::bone) ++lacking;
         if (found.size() != 1 || first.nodes[node].kind == NodeKind::helper) continue;
         ours.push_back(node);
@@ -101,8 +107,10 @@ Diff diff_skeletons(const Character& first, const Character& second, const DiffO
                     "Compare two characters, or two clips of one skeleton. For weights alone, "
                     "convert them onto their character first.");
     }
-    Diff result = diff(with_markers(first, ours, names), with_markers(second, theirs, names),
-                       options, moment);
+    // A BVH has no rest rotations, so its joints' axes say nothing.
+    const bool has_bvh = first.origin.format == "BVH" || second.origin.format == "BVH";
+    Diff result = diff(with_markers(first, ours, names, has_bvh),
+                       with_markers(second, theirs, names, has_bvh), options, moment);
     if (moment != nullptr) {
         moment->errors_mm.clear();
         moment->poses[0].morph_weights = stored_pose(first).morph_weights;

@@ -1,6 +1,7 @@
 #include "edit/match_nodes.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 namespace sinew {
 namespace {
@@ -45,6 +46,33 @@ std::string_view bare_name(std::string_view path) {
     return after_last(after_last(path, '|'), ':');
 }
 
+std::optional<std::size_t> whole_number(std::string_view text) {
+    std::size_t number = 0;
+    const char* end = text.data() + text.size();
+    const auto parsed = std::from_chars(text.data(), end, number);
+    if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
+    return number;
+}
+
+std::string unescape_name(std::string_view name) {
+    constexpr std::string_view mark = "FBXASC";
+    constexpr std::size_t length = mark.size() + 3;
+    std::string plain;
+    while (!name.empty()) {
+        const bool is_marked = name.size() >= length && name.starts_with(mark);
+        const std::size_t code =
+            is_marked ? whole_number(name.substr(mark.size(), 3)).value_or(256) : 256;
+        plain += code < 256 ? static_cast<char>(code) : name[0];
+        name.remove_prefix(code < 256 ? length : 1);
+    }
+    return plain;
+}
+
+std::vector<Node> unescape_names(std::vector<Node> nodes) {
+    for (Node& node : nodes) node.name = unescape_name(node.name);
+    return nodes;
+}
+
 NodeFinder::NodeFinder(const std::vector<Node>& nodes) : nodes_(nodes) {
     for (Index node = 0; node < nodes.size(); ++node) {
         by_bare_name_[bare_name(nodes[node].name)].push_back(node);
@@ -65,6 +93,16 @@ std::vector<Index> NodeFinder::find(std::string_view path) const {
         best_fit = std::max(best_fit, fit);
     }
     return best;
+}
+
+std::vector<Index> NodeFinder::find(const NodeFinder& other, Index node) const {
+    const std::string path = node_path(other.nodes_, node);
+    std::vector<Index> found = find(path);
+    if (found.size() < 2) return found;
+    const std::vector<Index> peers = other.find(path);
+    const auto place = std::ranges::find(peers, node);
+    if (peers.size() != found.size() || place == peers.end()) return found;
+    return {found[place - peers.begin()]};
 }
 
 }  // namespace sinew

@@ -25,15 +25,16 @@ std::string essence(std::string_view name) {
 }
 
 /// Such as `mixamorig`, `Bip01 ` or `DEF-`: the longest start that most names share before a word.
-std::string_view exporters_prefix(const Character& character) {
-    std::vector<bool> has_mesh(character.nodes.size());
-    for (const Instance& instance : character.instances) has_mesh[instance.node] = true;
+std::string_view exporters_prefix(const std::vector<Node>& nodes,
+                                  std::span<const Instance> instances) {
+    std::vector<bool> has_mesh(nodes.size());
+    for (const Instance& instance : instances) has_mesh[instance.node] = true;
     std::map<std::string_view, std::size_t> uses;
     std::size_t count = 0;
     for (std::size_t node = 0; node < has_mesh.size(); ++node) {
         if (has_mesh[node]) continue;
         ++count;
-        const std::string_view name = bare_name(character.nodes[node].name).substr(0, 64);
+        const std::string_view name = bare_name(nodes[node].name).substr(0, 64);
         for (std::size_t size = 2; size < name.size(); ++size) {
             const bool starts_a_word = is_punctuation(name[size - 1])
                                            ? name[size] > '9'
@@ -53,8 +54,7 @@ std::string_view exporters_prefix(const Character& character) {
     return longest;
 }
 
-std::vector<Node> with_essential_names(const Character& character, std::string_view prefix) {
-    std::vector<Node> nodes = character.nodes;
+std::vector<Node> with_essential_names(std::vector<Node> nodes, std::string_view prefix) {
     for (Node& node : nodes) {
         const std::string_view name = bare_name(node.name);
         // A biped's own root is called by the prefix alone.
@@ -72,24 +72,27 @@ std::vector<std::vector<Index>> match_skeletons(const Character& source, const C
     std::vector<bool> is_taken(target.nodes.size());
     const auto match_the_rest = [&](const std::vector<Node>& ours,
                                     const std::vector<Node>& theirs) {
+        const NodeFinder own(ours);
         const NodeFinder finder(theirs);
         const std::vector<bool> was_taken = is_taken;
         for (Index node = 0; node < ours.size(); ++node) {
             if (!matches[node].empty()) continue;
-            matches[node] = finder.find(node_path(ours, node));
+            matches[node] = finder.find(own, node);
             std::erase_if(matches[node], [&](Index found) { return was_taken[found]; });
             for (const Index found : matches[node]) is_taken[found] = true;
         }
     };
-    match_the_rest(source.nodes, target.nodes);
-    const std::string_view ours = exporters_prefix(source);
-    const std::string_view theirs = exporters_prefix(target);
+    const std::vector<Node> our_nodes = unescape_names(source.nodes);
+    const std::vector<Node> their_nodes = unescape_names(target.nodes);
+    match_the_rest(our_nodes, their_nodes);
+    const std::string_view ours = exporters_prefix(our_nodes, source.instances);
+    const std::string_view theirs = exporters_prefix(their_nodes, target.instances);
     for (const auto& [our_prefix, their_prefix] : {std::pair<std::string_view, std::string_view>{},
                                                    {ours, {}},
                                                    {{}, theirs},
                                                    {ours, theirs}}) {
-        match_the_rest(with_essential_names(source, our_prefix),
-                       with_essential_names(target, their_prefix));
+        match_the_rest(with_essential_names(our_nodes, our_prefix),
+                       with_essential_names(their_nodes, their_prefix));
     }
     return matches;
 }

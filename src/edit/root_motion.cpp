@@ -123,6 +123,23 @@ std::vector<Keys<Vec3>> take_out_of_all(Character& character, Index root) {
     return travels;
 }
 
+/// For each node, the farthest that its own keys take it over the ground in any clip.
+std::vector<double> ground_reaches(const Character& character) {
+    const std::vector<Mat4> world = world_matrices(character, stored_pose(character));
+    std::vector<double> reaches(character.nodes.size());
+    for (const Clip& clip : character.clips) {
+        for (const NodeTrack& track : clip.node_tracks) {
+            const Index parent = character.nodes[track.node].parent;
+            const Mat3 above(parent == no_index ? Mat4(1.0) : world[parent]);
+            for (const Vec3& key : track.translation.values) {
+                const Vec3 step = above * (key - track.translation.values[0]);
+                reaches[track.node] = std::max(reaches[track.node], std::hypot(step.x, step.z));
+            }
+        }
+    }
+    return reaches;
+}
+
 }  // namespace
 
 Index find_motion_root(const Character& character) {
@@ -131,12 +148,16 @@ Index find_motion_root(const Character& character) {
     for (std::size_t node = nodes.size(); node-- > 0;) {
         if (nodes[node].parent != no_index) sizes[nodes[node].parent] += sizes[node];
     }
+    const std::vector<double> reaches = ground_reaches(character);
     Index root = no_index;
-    for (const Clip& clip : character.clips) {
-        for (const NodeTrack& track : clip.node_tracks) {
-            if (changes(track.translation) && (root == no_index || sizes[track.node] > sizes[root]))
-                root = track.node;
-        }
+    for (Index node = 0; node < nodes.size(); ++node) {
+        if (reaches[node] > key_noise && (root == no_index || sizes[node] > sizes[root]))
+            root = node;
+    }
+    // One that only sways gives way to one that takes most of the skeleton much farther.
+    const std::size_t most = root == no_index ? 0 : sizes[root];
+    for (Index node = root; node < nodes.size(); ++node) {
+        if (2 * sizes[node] >= most && reaches[node] > 4 * reaches[root]) root = node;
     }
     return root;
 }

@@ -6,6 +6,7 @@
 
 #include "io/bytes.hpp"
 #include "io/code_pages.hpp"
+#include "io/file_names.hpp"
 #include "io/files.hpp"
 #include "io/text.hpp"
 #include "model/messages.hpp"
@@ -39,7 +40,8 @@ Input::Input(fs::path path, Bytes bytes, const ReadOptions& options, Report& rep
       report_(report),
       budget_(options.limits),
       code_page_(options.code_page),
-      files_{path_} {
+      files_{path_},
+      linked_{path_} {
     normalize_encoding(*bytes_);
     budget_.earn(bytes_->size());
     allow(folder_of(path_));
@@ -97,7 +99,7 @@ const Input::Listing& Input::listing(const fs::path& folder) {
     std::ranges::sort(entries);
     for (const fs::path& entry : entries) known->second[path_text(entry.filename())] = entry;
     for (const fs::path& entry : entries) {
-        known->second.emplace(lower_case(path_text(entry.filename())), entry);
+        known->second.emplace(folded_name(path_text(entry.filename())), entry);
     }
     return known->second;
 }
@@ -109,9 +111,12 @@ std::optional<fs::path> Input::follow(fs::path folder, std::span<const std::stri
             folder = folder.parent_path();
             continue;
         }
+        // Hidden files hold keys and settings, and a texture is copied into the output unread.
+        if (step.starts_with('.') && !step.starts_with(path_text(path_.stem())))
+            return std::nullopt;
         const Listing& entries = listing(folder);
         auto found = entries.find(step);
-        if (found == entries.end()) found = entries.find(lower_case(step));
+        if (found == entries.end()) found = entries.find(folded_name(step));
         if (found == entries.end()) return std::nullopt;
         folder = found->second;
     }
@@ -121,12 +126,8 @@ std::optional<fs::path> Input::follow(fs::path folder, std::span<const std::stri
 
 bool Input::is_within_reach(const fs::path& file) const {
     std::error_code failure;
-    const fs::path real = fs::canonical(file, failure);
-    if (failure || !fs::is_regular_file(real, failure)) return false;
-    return std::ranges::any_of(roots_, [&](const fs::path& root) {
-        return std::mismatch(root.begin(), root.end(), real.begin(), real.end()).first ==
-               root.end();
-    });
+    return fs::is_regular_file(file, failure) &&
+           std::ranges::any_of(roots_, [&](const fs::path& root) { return is_within(file, root); });
 }
 
 std::optional<fs::path> Input::find_linked(std::string_view name) {
@@ -149,7 +150,10 @@ std::optional<fs::path> Input::find_linked(std::string_view name) {
 
 Bytes Input::read_linked(const fs::path& found) {
     Bytes bytes = read_file(found, options_.limits);
-    if (std::ranges::find(files_, found) == files_.end()) {
+    if (as_text(bytes).starts_with(git_lfs_pointer))
+        throw Error(ErrorCode::unknown_format, "this is a Git LFS pointer",
+                    std::string(git_lfs_remedy), {}, found);
+    if (linked_.insert(found).second) {
         files_.push_back(found);
         budget_.earn(bytes.size());
     } else {
@@ -177,6 +181,12 @@ Image Input::read_image(const std::vector<std::string>& names) {
         try {
             return {decode(name), read_linked(*found)};
         } catch (const Error& error) {
+            if (error.code() == ErrorCode::unknown_format) {
+                report_.warn("missing-texture",
+                             fmt::format("the texture {} is a Git LFS pointer: run `git lfs pull`",
+                                         in_quotes(image.name)));
+                return image;
+            }
             if (error.code() != ErrorCode::cannot_read) throw;
         }
     }

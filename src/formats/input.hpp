@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,9 @@
 #include "sinew/formats/files.hpp"
 
 namespace sinew {
+
+inline constexpr std::string_view git_lfs_pointer = "version https://git-lfs";
+inline constexpr std::string_view git_lfs_remedy = "Run `git lfs pull` to get the file.";
 
 /// What a reader is given: one file's bytes, and the only way to reach the files that it names.
 class Input {
@@ -88,6 +92,7 @@ private:
     std::vector<std::filesystem::path> roots_;
     std::vector<std::filesystem::path> companions_;
     std::vector<std::filesystem::path> files_;
+    std::set<std::filesystem::path> linked_;  ///< The same, to look up.
     std::map<std::filesystem::path, Listing> listings_;
 };
 

@@ -64,7 +64,7 @@ constexpr std::string_view save_as_ascii =
     "In Maya, use File > Save Scene As, and choose the type Maya ASCII (.ma).";
 
 constexpr std::array strangers{
-    Stranger{"version https://git-lfs", "a Git LFS pointer", "Run `git lfs pull` to get the file."},
+    Stranger{git_lfs_pointer, "a Git LFS pointer", git_lfs_remedy},
     Stranger{"FOR4", "a Maya binary scene (.mb) or an IFF image", save_as_ascii},
     Stranger{"FOR8", "a Maya binary scene (.mb)", save_as_ascii},
     Stranger{"PK\x03\x04", "a zip archive", "Unpack it first."},

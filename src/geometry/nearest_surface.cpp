@@ -17,6 +17,8 @@ namespace {
 
 /// Of the surface's size: how much nearer one that faces the other way must be, to win.
 constexpr double facing_bias = 2e-4;
+/// How much the distance from a place beside the point counts, to that from the point.
+constexpr double beside_bias = 1e-3;
 
 /// The shares of the triangle's corners in its nearest place to `p`.
 Vec3 nearest_shares(const std::array<Vec3, 3>& corners, const Vec3& normal, const Vec3& p) {
@@ -65,6 +67,7 @@ struct NearestSurface::Search {
     const Tree& tree;
     Vec3 position;
     Vec3 normal;
+    std::optional<Vec3> beside;
     Place best;
     std::pair<double, Index> least{std::numeric_limits<double>::infinity(), 0};
 
@@ -78,7 +81,12 @@ struct NearestSurface::Search {
         place.shares = nearest_shares(corners, place.normal, position);
         place.distance = glm::distance(place.of(tree.points), position);
         const double bias = facing_bias * std::max(0.0, 0.5 - glm::dot(place.normal, normal));
-        const std::pair cost{place.distance / tree.size + bias, triangle};
+        std::pair cost{place.distance / tree.size + bias, triangle};
+        if (beside && cost < least) {
+            const Place aside{place.points, nearest_shares(corners, place.normal, *beside)};
+            cost.first += beside_bias * (glm::distance(aside.of(tree.points), *beside) / tree.size +
+                                         0.01 * (1 - glm::dot(place.normal, normal)));
+        }
         if (!(cost < least)) return false;
         least = cost;
         best = place;
@@ -122,8 +130,9 @@ NearestSurface::NearestSurface(std::span<const Vec3> points, std::vector<Corners
 
 NearestSurface::~NearestSurface() = default;
 
-NearestSurface::Place NearestSurface::nearest(const Vec3& position, const Vec3& normal) const {
-    Search search{*tree_, position, normal};
+NearestSurface::Place NearestSurface::nearest(const Vec3& position, const Vec3& normal,
+                                              const std::optional<Vec3>& beside) const {
+    Search search{*tree_, position, normal, beside};
     search.offer(0);
     const Vec3f from = tree_->to_box(position);
     RTCPointQuery query{from.x, from.y, from.z, 0, std::numeric_limits<float>::infinity()};

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -31,8 +32,9 @@ public:
         }
     };
 
-    /// Where two surfaces touch, the one that faces along `normal` wins.
-    [[nodiscard]] Place nearest(const Vec3& position, const Vec3& normal) const;
+    /// Where two surfaces touch, the one wins that faces along `normal` and goes on to `beside`.
+    [[nodiscard]] Place nearest(const Vec3& position, const Vec3& normal,
+                                const std::optional<Vec3>& beside = {}) const;
 
 private:
     struct Tree;

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <fstream>
 #include <random>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -79,12 +80,19 @@ public:
     }
 
     void stage(const OutputFile& file) {
-        steps_.push_back({file.path, passing_name(file.path)});
+        // What is replaced keeps its permissions, and a link to it stays a link.
+        std::error_code missing;
+        const fs::file_status before = fs::status(file.path, missing);
+        const bool is_link = !missing && fs::is_symlink(file.path);
+        const fs::path target = is_link ? fs::canonical(file.path) : file.path;
+        steps_.push_back({target, passing_name(target)});
         std::ofstream stream(steps_.back().staged, std::ios::binary);
         stream.write(reinterpret_cast<const char*>(file.bytes.data()),
                      static_cast<std::streamsize>(file.bytes.size()));
         if (stream) stream.close();
         if (!stream) throw cannot_write(file.path, last_system_error());
+        if (fs::exists(before))
+            fs::permissions(steps_.back().staged, before.permissions(), missing);
         if (is_interrupt_waiting()) throw cannot_write(file.path, "it was interrupted");
     }
 
@@ -163,7 +171,12 @@ void write_files(const FileSet& set, std::span<const fs::path> inputs) {
     for (const fs::path& path : set.obsolete) {
         if (!is_among(path, inputs)) transaction.stage_removal(path);
     }
+    std::set<fs::path> taken;
     for (const OutputFile& file : set.files) {
+        if (!taken.insert(fs::absolute(file.path).lexically_normal()).second) {
+            throw Error(ErrorCode::usage, "two outputs have this name",
+                        "Choose another for one of them.", {}, file.path);
+        }
         if (is_among(file.path, inputs)) {
             throw Error(ErrorCode::usage, "the output would replace an input",
                         "Choose another name or folder for the output, or give --in-place.", {},
@@ -197,6 +210,15 @@ void remove_abandoned_files(const fs::path& folder) {
 bool is_same_file(const fs::path& a, const fs::path& b) {
     std::error_code missing;
     return fs::equivalent(a, b, missing);
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+    std::error_code failure;
+    const fs::path root = fs::canonical(folder, failure);
+    if (failure) return false;
+    const fs::path real = fs::weakly_canonical(fs::absolute(path), failure);
+    return !failure &&
+           std::mismatch(root.begin(), root.end(), real.begin(), real.end()).first == root.end();
 }
 
 std::vector<std::string> names_beside(const fs::path& path) {

@@ -40,6 +40,9 @@ void remove_abandoned_files(const std::filesystem::path& folder);
 /// Whether both exist and are one file, by whatever names.
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
+/// Whether `path` is in the tree under `folder`, once links are followed. It need not exist.
+bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
+
 /// The names in the folder that holds `path`, sorted. None if it cannot be listed.
 std::vector<std::string> names_beside(const std::filesystem::path& path);
 

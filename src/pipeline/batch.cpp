@@ -10,7 +10,7 @@
 
 #include "formats/table.hpp"
 #include "io/bytes.hpp"
-#include "io/text.hpp"
+#include "io/file_names.hpp"
 #include "model/messages.hpp"
 #include "pipeline/describe_diff.hpp"
 #include "pipeline/stamps.hpp"
@@ -43,19 +43,45 @@ std::vector<fs::path> files_under(const fs::path& folder, const fs::path& skippe
     return files;
 }
 
-/// Windows and macOS take names that differ only in case for one.
-void refuse_shared_outputs(std::vector<BatchItem>& items) {
+void refuse_pair(BatchItem& first, BatchItem& second, const std::string& shared) {
+    for (const auto& [one, other] : {std::pair(&first, &second), {&second, &first}}) {
+        one->error =
+            Error(ErrorCode::mismatch,
+                  fmt::format("it and {} would both give {}", path_text(other->input), shared),
+                  "Rename or move one of them.", {}, one->input)
+                .what();
+    }
+}
+
+/// Windows and macOS take names that differ only in case for one. With `has_parts`, an output
+/// `hero.mesh` also owns such names as `hero.walk.mesh`.
+void refuse_shared_outputs(std::vector<BatchItem>& items, bool has_parts) {
+    const auto key_of = [](const fs::path& path) { return folded_name(path_text(path)); };
+    const auto stem_of = [](fs::path path) { return path.replace_extension(); };
     std::map<std::string, BatchItem*> makers;
     for (BatchItem& item : items) {
-        const auto [first, is_new] = makers.try_emplace(lower_case(path_text(item.output)), &item);
-        if (is_new) continue;
-        for (const auto& [one, other] : {std::pair(&item, first->second), {first->second, &item}}) {
-            one->error = Error(ErrorCode::mismatch,
-                               fmt::format("it and {} would both give {}", path_text(other->input),
-                                           path_text(one->output)),
-                               "Rename or move one of them.", {}, one->input)
-                             .what();
+        const auto [first, is_new] = makers.try_emplace(key_of(stem_of(item.output)), &item);
+        if (!is_new) refuse_pair(item, *first->second, path_text(item.output));
+    }
+    for (BatchItem& item : items) {
+        for (fs::path stem = stem_of(item.output); has_parts && stem.has_extension();) {
+            const auto owner = makers.find(key_of(stem.replace_extension()));
+            if (owner != makers.end())
+                refuse_pair(item, *owner->second, "files called " + path_text(stem) + ".*");
         }
+    }
+}
+
+/// Where the outputs' folder holds the inputs' one, a subfolder of the same name leads back in.
+void refuse_outputs_among_inputs(std::vector<BatchItem>& items, const fs::path& from,
+                                 const fs::path& to) {
+    for (BatchItem& item : items) {
+        if (!is_within(item.output, from) || is_within(to, from)) continue;
+        item.error =
+            Error(ErrorCode::usage,
+                  fmt::format("its output {} would be among the inputs", path_text(item.output)),
+                  "Give another folder after -o.", {}, item.input)
+                .what();
     }
 }
 
@@ -116,8 +142,8 @@ std::vector<BatchItem> convert_batch(const fs::path& from, const fs::path& to,
                                      const BatchOptions& options) {
     const fs::path extension =
         text_path(options.extension.starts_with('.') ? options.extension : "." + options.extension);
-    space_for(format_to_write(fs::path("x").replace_extension(extension)),
-              options.convert.write.space);
+    const Format& format = format_to_write(fs::path("x").replace_extension(extension));
+    space_for(format, options.convert.write.space);
     if (is_same_file(from, to) || !options.convert.depfile.empty() ||
         options.convert.write.in_place) {
         throw Error(ErrorCode::usage, "a batch writes to a folder of its own, and no depfile",
@@ -132,7 +158,8 @@ std::vector<BatchItem> convert_batch(const fs::path& from, const fs::path& to,
         if (is_character_extension(extension_of(file)))
             items.push_back({file, (to / relative).replace_extension(extension)});
     }
-    refuse_shared_outputs(items);
+    refuse_shared_outputs(items, format.name == "book");
+    refuse_outputs_among_inputs(items, from, to);
 
     std::error_code failure;
     if (fs::create_directories(to, failure); failure) {

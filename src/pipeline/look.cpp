@@ -152,7 +152,7 @@ void Look::show_heat(const Shot& sample, std::span<const std::vector<double>> va
     for (std::size_t stop = heat.size(); stop-- > 0;)
         legend_.entries.push_back(
             {heat[stop],
-             fmt::format("{:.4g}", highest * static_cast<double>(stop) / (heat.size() - 1))});
+             fmt::format("{:.7g}", highest * static_cast<double>(stop) / (heat.size() - 1))});
 }
 
 void Look::show_joint(const Shot& sample, const std::vector<bool>& joints) {

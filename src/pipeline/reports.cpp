@@ -87,7 +87,7 @@ Bitmap picture_of(const Character& first, const Character& second, const Diff& f
         round_up(std::clamp(found.max_mm, std::max(tolerance * 1000, 1e-6), 1e300));
     const Look heat(first, shots[0], errors, highest, "error, mm");
     Shot heated = shots[0];
-    heat.apply(heated);
+    if (!worst.errors_mm.empty()) heat.apply(heated);
 
     std::array panels{studio.draw(shots[0].scene), studio.draw(shots[1].scene),
                       studio.draw(heated.scene)};
@@ -106,6 +106,20 @@ Bitmap picture_of(const Character& first, const Character& second, const Diff& f
     for (std::size_t at = 0; at < panels.size(); ++at)
         render::paste(picture, panels[at], at * side, 0);
     return picture;
+}
+
+/// The error is painted on the second where it is the second's, as for a part that the first lacks.
+Bitmap picture_of_worst(const Character& ours, const Character& theirs, const Diff& found,
+                        const WorstMoment& worst, const DiffOptions& options, Report& report) {
+    double painted = 0;
+    for (const std::vector<double>& errors : worst.errors_mm) {
+        for (const double error : errors) painted = std::max(painted, error);
+    }
+    if (worst.errors_mm.empty() || found.is_same() || painted >= found.max_mm / 2)
+        return picture_of(ours, theirs, found, worst, options.tolerance, report);
+    WorstMoment other;
+    const Diff reversed = diff(theirs, ours, options, &other);
+    return picture_of(theirs, ours, reversed, other, options.tolerance, report);
 }
 
 const char* remedy_for(std::string_view kind) {
@@ -136,7 +150,7 @@ Bytes diff_page(const Character& first, const Character& second, const Diff& fou
                                        millimetres(found.max_mm), millimetres(found.rms_mm),
                                        found.points, found.poses));
     page.add_line("Worst at", place_of(found.worst));
-    page.add_picture(picture, "Both at that moment, and the error on the first");
+    page.add_picture(picture, "Both at that moment, and the error on the one at the left");
     for (const Difference& difference : found.differences) {
         page.open_card("warning", difference.kind);
         page.add_line("", difference.message);
@@ -158,7 +172,7 @@ Diff write_diff(const Character& first, const Character& second, const std::file
                     "Use .png or .html.", {}, path);
     WorstMoment worst;
     Diff found = diff(first, second, options, &worst);
-    const Bitmap picture = picture_of(first, second, found, worst, options.tolerance, report);
+    const Bitmap picture = picture_of_worst(first, second, found, worst, options, report);
     std::vector<std::filesystem::path> inputs = first.origin.files;
     inputs.insert(inputs.end(), second.origin.files.begin(), second.origin.files.end());
     write_file(

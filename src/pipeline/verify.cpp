@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "edit/clips.hpp"
 #include "formats/steps.hpp"
 #include "formats/table.hpp"
 #include "weights/apply.hpp"
@@ -88,18 +89,28 @@ std::optional<Verification> verify(const Character& source, const FileSet& files
     // These have no surface, and the later layout of the second has no joint positions either.
     const bool is_skinning_only =
         extension_of(output) == ".skeleton_anim" && options.write.book_chapter == 20;
-    if (source.nodes.empty() || is_skinning_only) return std::nullopt;
+    // A BVH has only its first clip, and no stored pose.
+    const bool is_bvh = extension_of(output) == ".bvh";
+    const bool is_still = is_bvh && (source.clips.empty() || !moves(source.clips[0]));
+    if (source.nodes.empty() || is_skinning_only || is_still) return std::nullopt;
     try {
         Character back = read_back(source, files, output, uncorrected(options.read));
         if (const Format& format = format_to_write(output);
             format.space == SpaceRule::states_nothing)
             leave_space(back, space_for(format, options.write.space));
+        if (is_bvh) back.clips.at(0).name = source.clips[0].name;
         Verification verification{diff(source, back, {options.tolerance, true})};
         verification.passed = verification.diff.max_mm <= options.tolerance * 1000;
         if (!verification.passed)
             verification.cause = find_cause(verification.diff, source, back, report);
         return verification;
     } catch (const Error& error) {
+        if (error.code() == ErrorCode::damaged) {
+            throw Error(ErrorCode::mismatch, "it could not be read back: " + error.cause(),
+                        "See `sinew check` for numbers that are out of range. --no-verify writes "
+                        "it anyway.",
+                        {}, output);
+        }
         if (options.strict)
             throw Error(error.code(), "it cannot be verified: " + error.cause(),
                         "Convert without --strict.", {}, output);

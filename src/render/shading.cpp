@@ -67,7 +67,7 @@ private:
 
     const Shade* shades_;
     const Index* which_;
-    Lanes3 weights_, per_column_, per_row_;
+    Lanes3 weights_{}, per_column_{}, per_row_{};
 };
 
 HWY_INLINE Lanes3 lit(const Lanes3& color, const Lanes3& normal, float gloss) {

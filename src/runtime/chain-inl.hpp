@@ -57,6 +57,8 @@ struct LocalMatrices {
 /// With the whole matrix in one vector, row by row, so that a product moves nothing between blocks.
 class Chain {
 public:
+    HWY_INLINE explicit Chain(const Matrix& first) { start_at(first); }
+
     HWY_INLINE void start_at(const Matrix& parent) {
         latest_ = transposed(hn::LoadU(Floats(), &parent.columns[0].x));
     }
@@ -107,6 +109,8 @@ struct LocalMatrices {
 
 class Chain {
 public:
+    HWY_INLINE explicit Chain(const Matrix& first) { start_at(first); }
+
     void start_at(const Matrix& parent) { latest_ = parent; }
 
     void extend(const LocalMatrices& run, std::size_t at, const Float4& shift, Matrix& model) {
@@ -126,6 +130,8 @@ private:
 /// With a column in each vector.
 class Chain {
 public:
+    HWY_INLINE explicit Chain(const Matrix& first) { start_at(first); }
+
     HWY_INLINE void start_at(const Matrix& parent) {
         for (std::size_t at = 0; at < 4; ++at)
             latest_[at] = hn::LoadU(Tag(), &parent.columns[at].x);

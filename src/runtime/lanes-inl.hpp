@@ -24,6 +24,7 @@ using WordLanes = hn::Vec<Words>;
 
 inline constexpr std::size_t lane_count = hn::MaxLanes(Floats());
 
+// Make such structs with braces: on Arm, GCC compiles an implicit constructor for the wrong target.
 struct Lanes4 {
     FloatLanes x, y, z, w;
 };

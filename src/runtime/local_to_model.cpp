@@ -50,8 +50,7 @@ HWY_INLINE void find_matrices(const Transform* locals, std::size_t count, LocalM
 
 void compose(std::span<const std::uint32_t> parents, const Transform* locals, Matrix* model) {
     LocalMatrices run;
-    Chain chain;
-    chain.start_at(identity_matrix);
+    Chain chain(identity_matrix);
     for (std::size_t first = 0; first < parents.size(); first += longest_run) {
         const std::size_t count = std::min(longest_run, parents.size() - first);
         const Transform* own = locals + first;

@@ -169,20 +169,18 @@ void sample_node_tracks(const Clip& clip, const Cursor& place, Float4* targets) 
         return;
     }
 
-    // Short loops let the processor work on several vectors at once. A last vector that would not
-    // be full steps back over tracks that are done already.
-    constexpr std::size_t most = 8;
-    for (std::size_t first = 0; first < total; first += most * lane_count) {
-        const std::size_t count = std::min(most, (total - first + lane_count - 1) / lane_count);
-        const auto track_at = [&](std::size_t at) {
-            return std::min(first + at * lane_count, total - lane_count);
-        };
-        KeyLanes keys[most];
-        for (std::size_t at = 0; at < count; ++at)
-            keys[at] = read_lanes(clip, cursor, track_at(at));
-        for (std::size_t at = 0; at < count; ++at)
-            interpolate_lanes(clip, keys[at], track_at(at), targets);
+    // Each vector is read a turn early, so that the processor has two to work on. A last one that
+    // would not be full steps back over tracks that are done already.
+    KeyLanes keys = read_lanes(clip, cursor, 0);
+    std::size_t first = 0;
+    while (first + lane_count < total) {
+        const std::size_t next = std::min(first + lane_count, total - lane_count);
+        const KeyLanes later = read_lanes(clip, cursor, next);
+        interpolate_lanes(clip, keys, first, targets);
+        keys = later;
+        first = next;
     }
+    interpolate_lanes(clip, keys, first, targets);
 }
 
 }  // namespace sinew::runtime::HWY_NAMESPACE

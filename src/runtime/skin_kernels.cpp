@@ -131,7 +131,7 @@ enum class Kernel { linear, linear_with_normal_matrices, dual_quaternion };
 template <Kernel Kind>
 HWY_INLINE void skin_group(const Group& group, const PosedPalette& palette, const BlockRun& run,
                            std::size_t vertex) {
-    AffineLanes matrix;
+    AffineLanes matrix{};
     if constexpr (Kind == Kernel::dual_quaternion) {
         matrix = blend_dual(group, palette);
         if (run.shares != nullptr) {

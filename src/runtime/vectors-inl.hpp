@@ -94,7 +94,7 @@ public:
     HWY_INLINE static Lanes3 load(const Float3* items) {
         const Floats d;
         const auto* floats = reinterpret_cast<const float*>(items);
-        Lanes3 v;
+        Lanes3 v{};
         if constexpr (lane_count <= 8) {
             hn::LoadInterleaved3(d, floats, v.x, v.y, v.z);
             return v;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "edit/skeleton.hpp"
 #include "edit/space.hpp"
 #include "model/math.hpp"
 #include "model/messages.hpp"
@@ -20,10 +21,7 @@ std::vector<bool> skeleton_nodes(const Character& character) {
     for (const Mesh& mesh : character.meshes) {
         for (const Joint& joint : joints_of(mesh)) is_kept[joint.node] = true;
     }
-    for (std::size_t node = is_kept.size(); node-- > 0;) {
-        const Index parent = character.nodes[node].parent;
-        if (is_kept[node] && parent != no_index) is_kept[parent] = true;
-    }
+    mark_ancestors(character.nodes, is_kept);
     return is_kept;
 }
 
@@ -32,6 +30,7 @@ std::vector<bool> skeleton_nodes(const Character& character) {
 std::vector<Index> find_counterparts(const Character& target, const Character& source,
                                      const std::vector<bool>& is_used, Report& report) {
     const NodeNames names(target.nodes);
+    const NodeNames source_names(source.nodes);
     std::vector<bool> holds_a_prop(target.nodes.size());
     for (const Instance& instance : target.instances)
         holds_a_prop[instance.node] = target.nodes[instance.node].kind == NodeKind::plain;
@@ -43,7 +42,7 @@ std::vector<Index> find_counterparts(const Character& target, const Character& s
     bool has_any = false;
     bool has_enough = true;
     for (Index node = 0; node < source.nodes.size(); ++node) {
-        std::vector<Index> found = names.find(node_path(source.nodes, node));
+        std::vector<Index> found = names.find(source_names, node);
         // A bare mesh called Head is not the joint of that name.
         std::erase_if(found, [&](Index one) { return !has_skin && holds_a_prop[one]; });
         const Index parent = source.nodes[node].parent;

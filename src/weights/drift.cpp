@@ -15,7 +15,7 @@ constexpr std::size_t sampled_poses = 100;
 /// Gives the points of a sheet in one pose.
 class Poser {
 public:
-    Poser(const Wearer& wearer, const WorldPose& world) : wearer_(wearer) {
+    Poser(const Wearer& wearer, const WorldPose& world) : wearer_(wearer), world_(world) {
         for (const Index mesh : wearer.sheet.meshes) {
             const std::optional<Skin>& skin = wearer.character.meshes[mesh].skin;
             std::optional<Skinner>& skinner = skinners_.emplace_back();
@@ -28,13 +28,19 @@ public:
         const std::size_t part = sheet.part_of(point);
         const Index own = point - sheet.first_points[part];
         const std::optional<Skinner>& skinner = skinners_[part];
-        if (!skinner) return sheet.surface.points[point];
+        if (!skinner) {
+            if (sheet.rows[point].empty()) return sheet.surface.points[point];
+            const Index carrier = sheet.rows[point][0].joint;
+            return transform_point(world_[carrier] * glm::inverse(sheet.world[carrier]),
+                                   sheet.surface.points[point]);
+        }
         return transform_point(skinner->matrix_of(own),
                                wearer_.character.meshes[sheet.meshes[part]].points[own]);
     }
 
 private:
     const Wearer& wearer_;
+    const WorldPose& world_;
     std::vector<std::optional<Skinner>> skinners_;
 };
 

@@ -48,8 +48,10 @@ public:
           least_cosine_(std::cos(glm::radians(options.max_angle))),
           places_(graph_.size()),
           rows_(graph_.size()) {
+        const std::vector<Sheet::Facing> facings = target.facings();
         for_each_index(places_.size(), [&](std::size_t knot) {
-            places_[knot] = surface.nearest(position(knot), normal(knot));
+            const Sheet::Facing& facing = facings[graph_.points[knot][0]];
+            places_[knot] = surface.nearest(position(knot), facing.normal, facing.centre);
         });
     }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "model/math.hpp"
+#include "model/weight_rows.hpp"
 #include "sinew/model/error.hpp"
 #include "weights/parallel.hpp"
 #include "weights/point_cloud.hpp"
@@ -76,14 +77,16 @@ public:
         if (triangles.empty()) return rows;
 
         const NearestSurface surface(sheet_.surface.points, std::move(triangles));
+        const std::vector<Sheet::Facing> facings = sheet_.facings();
         for_each_index(rows.size(), [&](std::size_t point) {
             if (from * height_of(point) > (rows[point].empty() ? in_plane : -in_plane)) return;
             const NearestSurface::Place place =
                 surface.nearest(plane_.reflect(sheet_.surface.points[point]),
-                                plane_.reflect_direction(sheet_.normals[point]));
+                                plane_.reflect_direction(facings[point].normal),
+                                plane_.reflect(facings[point].centre));
             // A far guess is better than no weights, but not better than the artist's.
             if (place.distance > reach * size_ && !sheet_.rows[point].empty()) return;
-            rows[point] = swapped(source.row_at(place));
+            rows[point] = with_unpaired(swapped(source.row_at(place)), sheet_.rows[point]);
             if (std::abs(height_of(point)) <= in_plane) rows[point] = symmetric(rows[point], -from);
         });
         return rows;
@@ -126,6 +129,15 @@ private:
             if (node != no_index) influence.joint = partners_[node];
         }
         return unit_row(row);
+    }
+
+    /// The other side knows nothing of a joint with no partner, so that keeps its share.
+    [[nodiscard]] Row with_unpaired(const Row& mirrored, Row before) const {
+        if (mirrored.empty()) return {};
+        std::erase_if(before,
+                      [&](const Influence& one) { return partners_[one.joint] != no_index; });
+        add_row(before, mirrored, std::max(0.0, 1 - total_weight(before)));
+        return without_crumbs(std::move(before));
     }
 
     /// For a point in the plane: each pair of joints takes the weight of its joint on side `from`.

@@ -1,27 +1,12 @@
 #include "weights/names.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
-#include <optional>
 
 #include <fmt/core.h>
 
 namespace sinew {
 namespace {
-
-std::optional<std::size_t> whole_number(std::string_view text) {
-    std::size_t number = 0;
-    const char* end = text.data() + text.size();
-    const auto parsed = std::from_chars(text.data(), end, number);
-    if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
-    return number;
-}
-
-std::vector<Node> unescape_names(std::vector<Node> nodes) {
-    for (Node& node : nodes) node.name = unescape_name(node.name);
-    return nodes;
-}
 
 std::map<std::string, std::size_t> count_uses(const std::vector<std::string>& names) {
     std::map<std::string, std::size_t> uses;
@@ -30,20 +15,6 @@ std::map<std::string, std::size_t> count_uses(const std::vector<std::string>& na
 }
 
 }  // namespace
-
-std::string unescape_name(std::string_view name) {
-    constexpr std::string_view mark = "FBXASC";
-    constexpr std::size_t length = mark.size() + 3;
-    std::string plain;
-    while (!name.empty()) {
-        const bool is_marked = name.size() >= length && name.starts_with(mark);
-        const std::size_t code =
-            is_marked ? whole_number(name.substr(mark.size(), 3)).value_or(256) : 256;
-        plain += code < 256 ? static_cast<char>(code) : name[0];
-        name.remove_prefix(code < 256 ? length : 1);
-    }
-    return plain;
-}
 
 NodeNames::NodeNames(std::vector<Node> nodes)
     : stored_(std::move(nodes)), unescaped_(unescape_names(stored_)), finder_(unescaped_) {}

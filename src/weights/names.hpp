@@ -8,9 +8,6 @@
 
 namespace sinew {
 
-/// Maya spells a character that it forbids as `FBXASC` and a code: `armFBXASC046L` is `arm.L`.
-std::string unescape_name(std::string_view name);
-
 /// The names by which a file of weights knows a character's nodes.
 class NodeNames {
 public:
@@ -20,6 +17,9 @@ public:
 
     /// The nodes that fit best, as `NodeFinder` has it, whether or not either name is escaped.
     [[nodiscard]] std::vector<Index> find(std::string_view name) const;
+    [[nodiscard]] std::vector<Index> find(const NodeNames& other, Index node) const {
+        return finder_.find(other.finder_, node);
+    }
 
     /// What `find` takes back to this node alone: its name, or else its path, or else its path
     /// and its place among those with that path, as in `|hand|finger#2`.

@@ -105,6 +105,11 @@ std::vector<bool> nodes_named(const Character& character, std::span<const std::s
         for (Index node = 0; node < named.size() && name.find('*') != std::string::npos; ++node) {
             if (fits(character.nodes[node].name, name)) found.push_back(node);
         }
+        // As pictures call one that has no name.
+        if (found.empty() && name.starts_with("node ")) {
+            const std::size_t number = whole_number(name.substr(5)).value_or(named.size());
+            if (number < named.size()) found.push_back(static_cast<Index>(number));
+        }
         if (found.empty()) throw unknown_name("joint", name, joint_names(character));
         for (const Index node : found) named[node] = true;
     }

@@ -70,6 +70,23 @@ std::vector<NearestSurface::Corners> Sheet::triangles() const {
     return all;
 }
 
+std::vector<Sheet::Facing> Sheet::facings() const {
+    const std::vector<Vec3>& points = surface.points;
+    std::vector<Facing> all;
+    for (const Vec3& point : points) all.push_back({point});
+    std::vector<double> largest(points.size());
+    for (const auto& [a, b, c] : triangles()) {
+        const Vec3 area = glm::cross(points[b] - points[a], points[c] - points[a]);
+        const double size = glm::length(area);
+        for (const Index point : {a, b, c}) {
+            if (size <= largest[point]) continue;
+            largest[point] = size;
+            all[point] = {(points[a] + points[b] + points[c]) / 3.0, area / size};
+        }
+    }
+    return all;
+}
+
 std::size_t Sheet::part_of(Index point) const {
     return std::ranges::upper_bound(first_points, point) - first_points.begin() - 1;
 }

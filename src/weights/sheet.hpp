@@ -17,7 +17,14 @@ struct Sheet {
     std::vector<Index> first_points;  ///< For each of `meshes`, and then the end.
     std::vector<Mat4> world;          ///< For each node of the character.
 
+    struct Facing {
+        Vec3 centre{0.0};
+        Vec3 normal{0.0};
+    };
+
     [[nodiscard]] std::vector<NearestSurface::Corners> triangles() const;
+    /// For each point, the largest of its triangles, which tells it from a surface that it touches.
+    [[nodiscard]] std::vector<Facing> facings() const;
     /// Which of `meshes` a point is of.
     [[nodiscard]] std::size_t part_of(Index point) const;
     [[nodiscard]] Index mesh_of(Index point) const { return meshes[part_of(point)]; }

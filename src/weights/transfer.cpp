@@ -4,6 +4,7 @@
 
 #include "edit/bind_pose.hpp"
 #include "model/math.hpp"
+#include "model/weight_rows.hpp"
 #include "sinew/model/error.hpp"
 #include "sinew/pose/pose.hpp"
 #include "weights/adopt_skeleton.hpp"
@@ -33,26 +34,61 @@ void check_options(const TransferOptions& options) {
     }
 }
 
-std::vector<Index> target_meshes(const Character& target, const Scope& scope) {
+/// For each mesh with no skin that rides on the skeleton, as a helmet does, its joint. For any
+/// other, `no_index`.
+std::vector<Index> carrying_joints(const Character& character) {
+    std::vector<Index> joint_above(character.nodes.size(), no_index);
+    for (const Mesh& mesh : character.meshes) {
+        for (const Joint& joint : joints_of(mesh)) joint_above[joint.node] = joint.node;
+    }
+    for (Index node = 0; node < joint_above.size(); ++node) {
+        const Index parent = character.nodes[node].parent;
+        if (character.nodes[node].kind == NodeKind::bone) joint_above[node] = node;
+        if (joint_above[node] == no_index && parent != no_index)
+            joint_above[node] = joint_above[parent];
+    }
+    std::vector<Index> joints = mesh_nodes(character);
+    for (std::size_t mesh = 0; mesh < joints.size(); ++mesh) {
+        const bool is_rigid = joints[mesh] != no_index && !character.meshes[mesh].skin;
+        joints[mesh] = is_rigid ? joint_above[joints[mesh]] : no_index;
+    }
+    return joints;
+}
+
+/// What already rides on a joint is left to, unless it is named.
+std::vector<Index> target_meshes(const Character& target, const WeightScope& wanted) {
+    const Scope scope(target, {wanted.meshes});
+    const std::vector<Index> carriers = carrying_joints(target);
     std::vector<Index> meshes;
     for (Index mesh = 0; mesh < target.meshes.size(); ++mesh) {
         if (scope.has_mesh(mesh) && !target.meshes[mesh].faces.empty()) meshes.push_back(mesh);
     }
+    const auto rides = [&](Index mesh) { return carriers[mesh] != no_index; };
+    if (wanted.meshes.empty() && !std::ranges::all_of(meshes, rides)) std::erase_if(meshes, rides);
     if (!meshes.empty()) return meshes;
     throw Error(ErrorCode::mismatch, "there is no surface to give weights to",
                 "Name a file with a mesh first.");
 }
 
-std::vector<Index> source_meshes(const Character& source, const TransferOptions& options) {
+/// Its skinned meshes come first. Those that ride on a joint have all their weight on it.
+Sheet source_sheet(const Character& source, const TransferOptions& options, Stance stance) {
     const Scope scope(source, {options.source_meshes});
+    const std::vector<Index> carriers = carrying_joints(source);
     std::vector<Index> meshes;
     for (Index mesh = 0; mesh < source.meshes.size(); ++mesh) {
-        if (scope.has_mesh(mesh) && source.meshes[mesh].skin) meshes.push_back(mesh);
+        if (scope.has_mesh(mesh) && (source.meshes[mesh].skin || carriers[mesh] != no_index))
+            meshes.push_back(mesh);
     }
-    return meshes;
+    std::ranges::stable_partition(meshes, [&](Index mesh) { return carriers[mesh] == no_index; });
+    Sheet sheet = join_meshes(source, std::move(meshes), stance);
+    for (Index point = 0; point < sheet.rows.size(); ++point) {
+        const Index carrier = carriers[sheet.mesh_of(point)];
+        if (carrier != no_index) sheet.rows[point] = {{carrier, 1}};
+    }
+    return sheet;
 }
 
-Meeting arrange(const Character& target, const Character& source, const Scope& scope,
+Meeting arrange(const Character& target, const Character& source, const WeightScope& scope,
                 const TransferOptions& options) {
     const std::vector<Index> meshes = target_meshes(target, scope);
     std::vector<Sheet> targets{join_meshes(target, meshes, Stance::stored)};
@@ -63,7 +99,7 @@ Meeting arrange(const Character& target, const Character& source, const Scope& s
     Meeting best;
     double size = 0;
     for (const Stance stance : {Stance::bound, Stance::stored}) {
-        const Sheet sheet = join_meshes(source, source_meshes(source, options), stance);
+        const Sheet sheet = source_sheet(source, options, stance);
         const NearestSurface surface(sheet.surface.points, weighted_triangles(sheet));
         size = box_around(sheet.surface.points).diagonal;
         for (const Sheet& candidate : targets) {
@@ -92,7 +128,8 @@ void bind_bare_meshes(Character& target, const Character& source, const Meeting&
                       std::span<const Row> rows, std::span<const Index> counterparts) {
     const WorldPose world = world_matrices(target, stored_pose(target));
     const std::vector<Index> nodes = mesh_nodes(target);
-    const SkinningMethod method = source.meshes[meeting.source.meshes[0]].skin.value().method;
+    const std::optional<Skin>& model = source.meshes[meeting.source.meshes[0]].skin;
+    const SkinningMethod method = model ? model->method : SkinningMethod::linear;
     for (std::size_t at = 0; at < meeting.target.meshes.size(); ++at) {
         const Index index = meeting.target.meshes[at];
         const std::size_t count = target.meshes[index].points.size();
@@ -143,7 +180,7 @@ TransferResult transfer_weights(Character& target, const Character& source,
                                 const TransferOptions& options, const WeightScope& scope,
                                 Report& report) {
     check_options(options);
-    const Meeting meeting = arrange(target, source, Scope(target, {scope.meshes}), options);
+    const Meeting meeting = arrange(target, source, scope, options);
     const NearestSurface surface(meeting.source.surface.points, weighted_triangles(meeting.source));
     SurfaceMatch match = match_surfaces(meeting.target, meeting.source, surface, options, report);
 

@@ -33,6 +33,9 @@ TEST_F(Cli, WrongUsageExitsWithTwoAndWritesNothing) {
         {"convert", hero, "--clip", "fly", "-o", path("a.glb")},
         {"pose", hero, "--time", "1", "--frame", "1", "-o", path("a.obj")},
         {"pose", hero, "--time", "nan", "-o", path("a.obj")},
+        {"convert", hero, "--keep-joint", "head", "-o", path("a.glb")},
+        {"convert", hero, "--clip", "wave", "--range", "a=1:1.5s", "-o", path("a.glb")},
+        {"convert", hero, "--depfile", path("a.glb"), "-o", path("a.glb")},
         {"pose", hero, "-o", path("a.glb")}};
     for (const auto& call : calls) {
         const Outcome outcome = run_sinew(call);

@@ -130,5 +130,28 @@ TEST_F(AsSaved, WhatIsNoCharacterIsNamedForWhatItIs) {
         EXPECT_TRUE(contains(error_from([&] { read("hero.fbx", one.first); }).what(), one.second));
 }
 
+TEST_F(AsSaved, ALinkedNameIsFoundInAnyCaseAndAsMacOsSpellsIt) {
+    for (const auto& [on_disk, named] : {std::pair{"Тело.png", "тело.PNG"},
+                                         {"A\u0308rmel.png", "\u00C4rmel.png"},
+                                         {"\u1112\u1161\u11AB.png", "\uD55C.png"}}) {
+        put(on_disk, "picture");
+        put("a.mtl", std::string("newmtl skin\nmap_Kd ").append(named));
+        const Character one = read("a.obj", "mtllib a.mtl\nv 0 0 0\nusemtl skin\nf 1 1 1\n");
+        EXPECT_EQ(one.images.at(0).bytes.size(), 7U) << named;
+    }
+}
+
+TEST_F(AsSaved, AGitLfsPointerInPlaceOfALinkedFileIsNamed) {
+    const std::string pointer = "version https://git-lfs.github.com/spec/v1\n";
+    clean(".gltf");
+    put("arm.bin", pointer);
+    EXPECT_TRUE(contains(error_from([&] { gist(path("arm.gltf")); }).what(), "git lfs pull"));
+
+    put("skin.png", pointer);
+    put("a.mtl", "newmtl skin\nmap_Kd skin.png\n");
+    read("a.obj", "mtllib a.mtl\nv 0 0 0\nusemtl skin\nf 1 1 1\n");
+    EXPECT_TRUE(contains(report.entries().back().message, "git lfs pull"));
+}
+
 }  // namespace
 }  // namespace sinew::test

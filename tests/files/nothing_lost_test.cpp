@@ -131,5 +131,42 @@ TEST_F(Input, IsReplacedOnlyInPlace) {
     EXPECT_EQ(read_character(arm, report).meshes[0].skin->weights[1].size(), 1U);
 }
 
+TEST_F(Input, AMayaSceneIsNotReplacedByOneWithoutItsRig) {
+    write_character(bending_arm(), path("arm.ma"), report);
+    const std::string before = read_text(path("arm.ma"));
+    const std::string map = put("map.txt", "elbow = knee");
+    EXPECT_EQ(run_sinew({"weights", "remap", path("arm.ma"), "--map", map, "--in-place"}).status,
+              2);
+    EXPECT_TRUE(read_text(path("arm.ma")) == before);
+}
+
+TEST_F(Input, KeepsItsPermissionsAndItsLinks) {
+    write_character(bending_arm(), path("arm.glb"), report);
+    const std::string before = read_text(path("arm.glb"));
+    fs::permissions(path("arm.glb"), fs::perms(0600));
+    fs::create_symlink("arm.glb", path("link.glb"));
+    EXPECT_FALSE(contains(run_sinew({"fix", path("link.glb"), "--in-place"}).out, "wrote"));
+    EXPECT_EQ(run_sinew({"weights", "smooth", path("link.glb"), "--in-place"}).status, 0);
+    EXPECT_TRUE(fs::is_symlink(path("link.glb")));
+    EXPECT_FALSE(read_text(path("arm.glb")) == before);
+    EXPECT_EQ(fs::status(path("arm.glb")).permissions(), fs::perms(0600));
+}
+
+TEST_F(Input, OfABatchIsNotAnothersOutput) {
+    put("art/art/a.obj", "v 0 0 0\n");
+    put("art/a.obj", "v 1 1 1\n");
+    EXPECT_EQ(run_sinew({"batch", path("art"), "-o", folder.path(), "--to", "obj"}).status, 3);
+    EXPECT_EQ(read_text(path("art/a.obj")), "v 1 1 1\n");
+}
+
+TEST_F(Input, IsNotReplacedByWhatCannotBeReadBack) {
+    Character vast = bending_arm();
+    for (Node& node : vast.nodes) node.local.scale = Vec3(1e29);
+    write_character(vast, path("vast.fbx"), report);
+    const std::string output = put("out.obj", "earlier");
+    EXPECT_EQ(run_sinew({"convert", path("vast.fbx"), "-o", output}).status, 3);
+    EXPECT_EQ(read_text(output), "earlier");
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -122,5 +122,12 @@ TEST_F(Reach, ADepfileRefusesANameThatMakeWouldRun) {
     EXPECT_FALSE(fs::exists(path("a.d")) || fs::exists(path("a.fbx")));
 }
 
+TEST_F(Reach, AHiddenFileIsNoTexture) {
+    put(".keys/secret", "secret");
+    put("a.mtl", "newmtl skin\nmap_Kd .keys/secret\n");
+    EXPECT_TRUE(
+        read("a.obj", "mtllib a.mtl\nv 0 0 0\nusemtl skin\nf 1 1 1\n").images.at(0).bytes.empty());
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -127,5 +127,19 @@ TEST_F(Rewritten, ABvhInAnyUnitPlaysOnTheCharacterThatItCameFrom) {
                      posed_points(both, 0, 0.25), 1e-4));
 }
 
+TEST_F(Rewritten, AnFbxHasOnlyBonesBetweenItsBones) {
+    const Character chain{
+        {{"top"}, {"ground", 0, {}, NodeKind::bone}, {"rig", 1}, {"hips", 2, {}, NodeKind::bone}}};
+    const Character back = through("a.fbx", chain);
+    EXPECT_EQ(back.nodes[0].kind, NodeKind::plain);
+    EXPECT_EQ(back.nodes[2].kind, NodeKind::bone);
+}
+
+TEST_F(Rewritten, ABvhIsVerifiedWhateverItsJointsAxes) {
+    const Conversion conversion = convert(std::array{project_file("samples/hero.fbx")},
+                                          path("wave.bvh"), report, {.strict = true});
+    EXPECT_LT(conversion.verification.value().diff.max_mm, 0.1);
+}
+
 }  // namespace
 }  // namespace sinew::test

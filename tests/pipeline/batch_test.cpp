@@ -100,5 +100,11 @@ TEST_F(Batch, ADepfileListsEveryFileReadAsMakeSpellsIt) {
     EXPECT_FALSE(fs::exists(path("b.glb")));
 }
 
+TEST_F(Batch, RefusesOutputsWhosePartsWouldShareAName) {
+    write_character(legs(), path("in/legs.stride.glb"), report);
+    options.extension = "mesh";
+    EXPECT_TRUE(contains(run(), "1 converted, 0 up to date, 2 failed"));
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -231,5 +231,34 @@ TEST_F(AddedClips, RefuseAnAmbiguousName) {
         contains(error_from([&] { add_clips(character, {source}, report); }).what(), "LeftLeg"));
 }
 
+TEST(AddingClips, MatchesThroughMayasEscapesAndPairsNamelessJointsInOrder) {
+    for (const bool is_nameless : {false, true}) {
+        Character character = legs();
+        ClipSource source{legs(), "more"};
+        character.nodes[1].name = "leg.L";
+        source.character.nodes[1].name = "legFBXASC046L";
+        for (std::size_t node = 0; is_nameless && node < character.nodes.size(); ++node)
+            character.nodes[node].name = source.character.nodes[node].name = "";
+        Report report;
+        add_clips(character, source, report);
+        EXPECT_TRUE(near(posed_points(character, 1, 1), posed_points(character, 0, 1)));
+    }
+}
+
+TEST(StrippingRootMotion, PassesOverAHigherNodeThatOnlyBobsOrSways) {
+    for (const Vec3& step : {Vec3(0, 0.1, 0), Vec3(0.02, 0, 0)}) {
+        Character character{{{"reference"}, {"hips", 0}, {"spine", 1}}};
+        character.clips = {{"walk",
+                            30,
+                            1,
+                            {{0, {Interpolation::linear, {0, 1}, {Vec3(0), step}}},
+                             {1, {Interpolation::linear, {0, 1}, {Vec3(0), {0, 0, 2}}}}}}};
+        Report report;
+        apply_edits(character, {.root_motion = RootMotion::strip}, report);
+        const Pose end = sample_pose(character, character.clips[0], 1);
+        EXPECT_TRUE(near(Vec3(world_matrices(character, end)[1][3]), {0, step.y, 0}));
+    }
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -346,5 +346,50 @@ RC_GTEST_PROP(EveryTool, LeavesWeightsSoundAndLockedJointsAlone, ()) {
     }
 }
 
+TEST_F(Tools, MirrorLeavesAJointWithNoPartnerItsWeights) {
+    Character character = legs();
+    character.nodes.push_back({"holster", 2, {{-0.08, -0.3, 0}}, NodeKind::bone});
+    skin_of(character).joints.push_back({4, Transform{{0.18, -0.6, 0}}.matrix()});
+    change_rows(character, [](Index point, Row& row) {
+        if (point == 400) row = {{0, 0.75}, {3, 0.25}};
+    });
+    mirror_weights(character, {MirrorSide::left}, {}, report);
+    EXPECT_NEAR(weight_on(character, 400, "holster"), 0.25, 1e-9);
+    EXPECT_NEAR(weight_on(character, 400, "RightLeg"), 0.75, 1e-9);
+}
+
+TEST_F(Tools, TransferTellsApartSurfacesThatTouchAtAPoint) {
+    Character character = legs();
+    Mesh& mesh = character.meshes[0];
+    mesh.points = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 0, 0}, {-1, 1, 0}, {-1, 0, 0}};
+    mesh.faces = Rows<Index>::adopt({3, 6}, {0, 1, 2, 3, 4, 5});
+    mesh.skin->weights = {};
+    for (const Index joint : {1U, 1U, 1U, 2U, 2U, 2U}) mesh.skin->weights.push_back({{joint, 1}});
+    Character target = bare(mesh);
+    transfer_weights(target, character, {}, {}, report);
+    EXPECT_NEAR(weight_on(target, 0, "LeftLeg"), 1, 1e-6);
+    EXPECT_NEAR(weight_on(target, 3, "RightLeg"), 1, 1e-6);
+}
+
+TEST_F(Tools, TransferPairsNamelessJointsAndRespectsRigidProps) {
+    Character source = legs();
+    Mesh prop{"prop", {{0.5, 0, 0}, {0.6, 0, 0}, {0.6, -0.3, 0}}};
+    prop.faces.push_back({0, 1, 2});
+    source.meshes.push_back(prop);
+    source.nodes.push_back({"prop", 1});
+    source.instances.push_back({4, 1});
+    for (Node& node : source.nodes) node.name.clear();
+
+    Character same = source;
+    transfer_weights(same, source, {}, {}, report);
+    EXPECT_FALSE(same.meshes[1].skin);
+    EXPECT_TRUE(near(posed_points(same, 0, 1), posed_points(source, 0, 1), 1e-4));
+
+    for (Vec3& point : prop.points) point += Vec3(0.1, 0.9, 0);
+    Character copy = bare(prop);
+    transfer_weights(copy, source, {}, {}, report);
+    EXPECT_TRUE(near(posed_points(copy, 0, 1).back(), posed_points(source, 0, 1).back(), 1e-4));
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -95,7 +95,7 @@ struct TransferOptions {
     /// Surfaces agree within this many metres. The default follows the size of the target.
     std::optional<double> max_distance;
     double max_angle = 30;  ///< And within this many degrees between their normals.
-    std::vector<std::string> source_meshes;  ///< As in `WeightScope`. None means all with a skin.
+    std::vector<std::string> source_meshes;  ///< As in `WeightScope`. None means all.
     /// The most joints on a point. The default is the source's most, and at least 4.
     std::optional<unsigned> max_influences;
 };

@@ -76,7 +76,9 @@ private:
     bool find(const fs::path& neighbour, const std::string& name, FileKind kind) {
         const std::optional<fs::path> found = input_.find_beside(neighbour, name);
         if (!found) return false;
-        const auto is_it = [&](const File& file) { return is_same_file(file.path, *found); };
+        const auto is_it = [&](const File& file) {
+            return file.is_named && is_same_file(file.path, *found);
+        };
         if (kind != FileKind::weight && std::ranges::any_of(files_of(kind), is_it)) return true;
         File file{*found, input_.read_linked(*found)};
         if (kind_of(file.bytes) != kind) {

@@ -6,6 +6,7 @@
 #include "formats/deformer_weights/deformer_weights.hpp"
 #include "formats/deformer_weights/document.hpp"
 #include "io/bytes.hpp"
+#include "io/csv.hpp"
 #include "io/text.hpp"
 #include "io/text_scan.hpp"
 #include "model/messages.hpp"
@@ -58,7 +59,7 @@ private:
     }
 
     [[nodiscard]] double number(pugi::xml_node node, std::string_view word) const {
-        const std::optional<double> value = parse_number(trim(word));
+        const std::optional<double> value = csv_number(trim(word));
         if (!value || !std::isfinite(*value)) {
             throw damaged(fmt::format("expected a number but found {}", in_quotes(word)),
                           place(node));

@@ -101,11 +101,13 @@ void unpack_text(const Array& array, const Record& record, std::vector<Number>& 
         }
         at = end;
     }
-    if (numbers.size() != array.count) {
-        throw damaged(
-            fmt::format("the array has {} numbers where it states {}", numbers.size(), array.count),
-            record.place());
-    }
+    if (numbers.size() == array.count) return;
+    std::string cause =
+        fmt::format("the array has {} numbers where it states {}", numbers.size(), array.count);
+    if (numbers.size() < array.count) throw damaged(std::move(cause), record.place());
+    throw Error(ErrorCode::damaged, std::move(cause),
+                "Decimal commas do this: export it as binary, or with an English number format.",
+                record.place());
 }
 
 template <class Number>

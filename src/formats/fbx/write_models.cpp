@@ -3,6 +3,7 @@
 
 #include "edit/bind_pose.hpp"
 #include "edit/bind_space.hpp"
+#include "edit/skeleton.hpp"
 #include "edit/space.hpp"
 #include "formats/fbx/write_scene.hpp"
 #include "model/euler.hpp"
@@ -90,6 +91,15 @@ private:
             const std::optional<Skin>& skin = character_.meshes[instance.mesh].skin;
             clusters_.push_back(skin ? clusters_of(*skin, instance.node) : std::vector<Cluster>());
             for (const Cluster& cluster : clusters_.back()) is_joint_[cluster.joint.node] = true;
+        }
+        // Importers take a node between two bones for the end of one skeleton and the start of
+        // another, and Blender's then fails.
+        std::vector<bool> leads_to_joint = is_joint_;
+        mark_ancestors(character_.nodes, leads_to_joint);
+        for (Index node = 0; node < character_.nodes.size(); ++node) {
+            const Index parent = character_.nodes[node].parent;
+            if (parent != no_index && is_joint_[parent] && leads_to_joint[node])
+                is_joint_[node] = true;
         }
         for (Index at = 0; at < character_.instances.size(); ++at) {
             const Instance& instance = character_.instances[at];

@@ -9,6 +9,13 @@ void write(const Character& character, Output& output) {
         if (std::optional<Bytes> replaced = replace_weights(*original, character, output.report)) {
             return output.add(output.path, std::move(*replaced));
         }
+        if (!character.origin.files.empty() &&
+            is_same_file(output.path, character.origin.files[0])) {
+            throw Error(
+                ErrorCode::usage,
+                "more than weights has changed, so the scene would lose its controls and history",
+                "Give -o and another name, to write a new scene.");
+        }
     }
     output.add_text(output.path, write_scene(character, output));
 }
