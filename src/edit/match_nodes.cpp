@@ -96,10 +96,17 @@ std::vector<Index> NodeFinder::find(std::string_view path) const {
 }
 
 std::vector<Index> NodeFinder::find(const NodeFinder& other, Index node) const {
+    const Node& wanted = other.nodes_[node];
     const std::string path = node_path(other.nodes_, node);
-    std::vector<Index> found = find(path);
+    // A path says nothing of a node with no name, but its number may.
+    const auto nameless = wanted.name.empty() ? by_bare_name_.find("") : by_bare_name_.end();
+    const bool is_nameless = nameless != by_bare_name_.end();
+    if (is_nameless && node < nodes_.size() && nodes_[node].name.empty() &&
+        nodes_[node].parent == wanted.parent)
+        return {node};
+    std::vector<Index> found = is_nameless ? nameless->second : find(path);
     if (found.size() < 2) return found;
-    const std::vector<Index> peers = other.find(path);
+    const std::vector<Index> peers = is_nameless ? other.by_bare_name_.at("") : other.find(path);
     const auto place = std::ranges::find(peers, node);
     if (peers.size() != found.size() || place == peers.end()) return found;
     return {found[place - peers.begin()]};

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "model/math.hpp"
 #include "model/weight_rows.hpp"
@@ -14,6 +15,8 @@ namespace {
 /// its reflection must come to the other side's surface.
 constexpr double in_plane = 1e-4;
 constexpr double reach = 0.03;
+/// Nearer than this, that surface is its twin.
+constexpr double twin = 1e-3;
 
 class Mirror {
 public:
@@ -76,14 +79,15 @@ public:
         }
         if (triangles.empty()) return rows;
 
-        const NearestSurface surface(sheet_.surface.points, std::move(triangles));
-        const std::vector<Sheet::Facing> facings = sheet_.facings();
-        for_each_index(rows.size(), [&](std::size_t point) {
-            if (from * height_of(point) > (rows[point].empty() ? in_plane : -in_plane)) return;
-            const NearestSurface::Place place =
-                surface.nearest(plane_.reflect(sheet_.surface.points[point]),
-                                plane_.reflect_direction(facings[point].normal),
-                                plane_.reflect(facings[point].centre));
+        std::vector<Index> wanted;
+        for (Index point = 0; point < rows.size(); ++point) {
+            if (from * height_of(point) <= (rows[point].empty() ? in_plane : -in_plane))
+                wanted.push_back(point);
+        }
+        const std::vector<NearestSurface::Place> places = places_opposite(wanted, triangles);
+        for_each_index(wanted.size(), [&](std::size_t at) {
+            const Index point = wanted[at];
+            const NearestSurface::Place& place = places[at];
             // A far guess is better than no weights, but not better than the artist's.
             if (place.distance > reach * size_ && !sheet_.rows[point].empty()) return;
             rows[point] = with_unpaired(swapped(source.row_at(place)), sheet_.rows[point]);
@@ -109,6 +113,42 @@ public:
     }
 
 private:
+    /// For each of `points`, the place on `triangles` that is nearest to its reflection. A detail
+    /// that has no twin goes by its own mesh, sooner than by another that happens to be nearer.
+    [[nodiscard]] std::vector<NearestSurface::Place> places_opposite(
+        std::span<const Index> points,
+        const std::vector<NearestSurface::Corners>& triangles) const {
+        const std::vector<Sheet::Facing> facings = sheet_.facings();
+        const auto opposite = [&](const NearestSurface& surface, Index point) {
+            return surface.nearest(plane_.reflect(sheet_.surface.points[point]),
+                                   plane_.reflect_direction(facings[point].normal),
+                                   plane_.reflect(facings[point].centre));
+        };
+        const NearestSurface whole(sheet_.surface.points, triangles);
+        std::vector<NearestSurface::Place> places(points.size());
+        for_each_index(points.size(),
+                       [&](std::size_t at) { places[at] = opposite(whole, points[at]); });
+
+        std::map<std::size_t, std::vector<std::size_t>> strays;
+        for (std::size_t at = 0; at < points.size(); ++at) {
+            const std::size_t part = sheet_.part_of(points[at]);
+            if (places[at].distance > twin * size_ && sheet_.part_of(places[at].points[0]) != part)
+                strays[part].push_back(at);
+        }
+        std::vector<std::vector<NearestSurface::Corners>> of_part(sheet_.meshes.size());
+        for (const auto& corners : triangles)
+            of_part[sheet_.part_of(corners[0])].push_back(corners);
+        for (const auto& [part, which] : strays) {
+            if (of_part[part].empty()) continue;
+            const NearestSurface own(sheet_.surface.points, std::move(of_part[part]));
+            for (const std::size_t at : which) {
+                const NearestSurface::Place place = opposite(own, points[at]);
+                if (place.distance < 2 * places[at].distance) places[at] = place;
+            }
+        }
+        return places;
+    }
+
     [[nodiscard]] double height_of(std::size_t point) const {
         return plane_.height(sheet_.surface.points[point]) / size_;
     }

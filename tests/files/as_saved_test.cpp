@@ -123,6 +123,8 @@ TEST_F(AsSaved, WhatIsNoCharacterIsNamedForWhatItIs) {
         {"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "Git LFS pointer"},
         {"PK\x03\x04 and so on", "zip archive"},
         {"point,joint,weight\n\"1,000\",hips,1\n", "thousands separator"},
+        {"//Maya ASCII 2020 scene\ncreateNode joint -n \"a\";\nsetAttr \".t\" 1,5 2,5 3,5;\n",
+         "decimal comma"},
         {"mesh,point,joint\nbody,1,hips\n", "no weight column"},
         {std::string("HIERARCHY\nRO\0T", 14), "RO\\x00T\" stands where"},
         {"point,joint,weight\n1,hips,0,5\n", "decimal comma"}};

@@ -124,6 +124,16 @@ std::string Words::string() {
 std::optional<double> Words::maybe_number() {
     const std::string_view text = word();
     if (const std::optional<double> value = parse_number(text)) {
+        // Commas part the arguments of a call, but then no space parts the next two.
+        if (!rest_.empty() && rest_.data() == text.data() + text.size() + 1 &&
+            *(rest_.data() - 1) == ',') {
+            const std::size_t end = rest_.find_first_not_of("0123456789");
+            if (end > 0 && (end == rest_.npos || rest_[end] <= ' ' || rest_[end] == ';')) {
+                throw Error(ErrorCode::damaged, "a number has a decimal comma",
+                            "Write the file again with an English number format.",
+                            damaged_here("").place());
+            }
+        }
         return std::isfinite(*value) ? value : std::nullopt;
     }
     if (text == "yes" || text == "on" || text == "true") return 1;
