@@ -357,7 +357,8 @@ TEST_F(Maya, NamesTheLineOfEachFault) {
     const std::vector<std::pair<std::string, std::string>> faults{
         {R"(setAttr ".wl[4].w[2]" 1;)", "past the last"},
         {R"(setAttr ".wl[0:1].w" 1 2 1;)", "ends before"},
-        {R"(setAttr ".wl[0].w[2]" 0,5;)", "more weights"},
+        {R"(setAttr ".wl[0].w[2]" 0 5;)", "more weights"},
+        {R"(setAttr ".wl[0].w[2]" 0,5;)", "decimal comma"},
         {R"(setAttr ".wl[0].w[2]" nan;)", "not a finite number"},
         {"<<<<<<< HEAD", "merge conflict"}};
     for (const auto& [weights, cause] : faults) {
