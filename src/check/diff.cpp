@@ -97,6 +97,9 @@ Diff diff_skeletons(const Character& first, const Character& second, const DiffO
         const std::vector<Index> found = finder.find(own, node);
         if (found.empty() && first.nodes[node].kind == NodeKind::bone) ++lacking;
         if (found.size() != 1 || first.nodes[node].kind == NodeKind::helper) continue;
+        // A mesh may share a bone's name, and be missing from the other file.
+        const std::vector<Index> back = own.find(finder, found[0]);
+        if (back.size() == 1 && back[0] != node) continue;
         ours.push_back(node);
         theirs.push_back(found[0]);
         names.push_back(first.nodes[node]);

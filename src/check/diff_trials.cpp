@@ -16,6 +16,8 @@ const Clip* stand_in_for_stored_pose(const Character& character) {
 }
 
 Stance stance_at(const Character& character, const Clip* clip, double seconds) {
+    // A step on a frame is a hair before or after it in single precision, and must have been taken.
+    seconds += std::min(seconds * 2e-7, 2e-5);
     return {character,
             clip == nullptr ? stored_pose(character) : sample_pose(character, *clip, seconds)};
 }

@@ -141,5 +141,12 @@ TEST_F(Rewritten, ABvhIsVerifiedWhateverItsJointsAxes) {
     EXPECT_LT(conversion.verification.value().diff.max_mm, 0.1);
 }
 
+TEST_F(Rewritten, AStepOnAFrameInSinglePrecisionIsNoError) {
+    Character arm = bending_arm();
+    const double end = 41.0F / 24;
+    arm.clips = {{"jump", 24, end, {{0, {Interpolation::step, {0, end}, {Vec3(0), Vec3(4)}}}}}};
+    EXPECT_LT(diff(arm, through("a.fbx", arm)).max_mm, 0.1);
+}
+
 }  // namespace
 }  // namespace sinew::test
