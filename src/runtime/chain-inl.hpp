@@ -10,87 +10,19 @@
 #include "runtime/vectors-inl.hpp"
 
 /// Products of matrices down a skeleton, in the form that suits each width of vector. Most nodes
-/// follow their parent, whose matrix a `Chain` then still has in registers.
+/// follow their parent, whose matrix a chain then still has in registers.
 HWY_BEFORE_NAMESPACE();
 namespace sinew::runtime::HWY_NAMESPACE {
 
-/// How many nodes a `LocalMatrices` holds.
+/// How many nodes a chain's `Run` holds.
 inline constexpr std::size_t longest_run = 128;
 
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
-
-/// One part of 16 transforms. Node `4 * a + b` is in lane `4 * b + a`, so that transposing again
-/// gives nodes in order.
-template <Float4 Transform::*Part>
-HWY_INLINE Lanes4 load_parts(const Transform* locals) {
-    // A vector that starts at one node's part ends with the next node's.
-    const auto four = [&](std::size_t first) HWY_ATTR {
-        const auto two = [&](std::size_t node)
-                             HWY_ATTR { return hn::LoadU(Floats(), &(locals[node].*Part).x).raw; };
-        return FloatLanes{_mm512_maskz_shuffle_f32x4(0xFFFF, two(first), two(first + 2), 0xCC)};
-    };
-    return transpose({four(0), four(4), four(8), four(12)});
-}
-
-struct LocalMatrices {
-    HWY_INLINE void put(std::size_t at, const AxisLanes& axes, const Transform* locals) {
-        const Lanes4 shift = load_parts<&Transform::translation>(locals);
-        const auto store = [&](std::size_t row, const Lanes4& cells) HWY_ATTR {
-            const Lanes4 fours = transpose(cells);
-            hn::StoreU(fours.x, Floats(), rows[row][at]);
-            hn::StoreU(fours.y, Floats(), rows[row][at + 4]);
-            hn::StoreU(fours.z, Floats(), rows[row][at + 8]);
-            hn::StoreU(fours.w, Floats(), rows[row][at + 12]);
-        };
-        store(0, {axes.x.x, axes.y.x, axes.z.x, shift.x});
-        store(1, {axes.x.y, axes.y.y, axes.z.y, shift.y});
-        store(2, {axes.x.z, axes.y.z, axes.z.z, shift.z});
+struct LocalCells {
+    template <Float4 Transform::*Part>
+    HWY_INLINE static Lanes4 load_parts(const Transform* locals) {
+        return load_records([&](std::size_t lane) { return &(locals[lane].*Part); });
     }
 
-    [[nodiscard]] HWY_INLINE FloatLanes row_of(std::size_t node, std::size_t row) const {
-        return hn::LoadDup128(Floats(), rows[row][node]);
-    }
-
-    HWY_ALIGN float rows[3][longest_run][4];
-};
-
-/// With the whole matrix in one vector, row by row, so that a product moves nothing between blocks.
-class Chain {
-public:
-    HWY_INLINE explicit Chain(const Matrix& first) { start_at(first); }
-
-    HWY_INLINE void start_at(const Matrix& parent) {
-        latest_ = transposed(hn::LoadU(Floats(), &parent.columns[0].x));
-    }
-
-    HWY_INLINE void extend(const LocalMatrices& run, std::size_t at, const Float4& /*shift*/,
-                           Matrix& model) {
-        HWY_ALIGN static constexpr float last[] = {0, 0, 0, 1};
-        latest_ = hn::MulAdd(hn::Broadcast<0>(latest_), run.row_of(at, 0),
-                             latest_ * hn::LoadDup128(Floats(), last)) +
-                  hn::MulAdd(hn::Broadcast<1>(latest_), run.row_of(at, 1),
-                             hn::Broadcast<2>(latest_) * run.row_of(at, 2));
-        hn::StoreU(transposed(latest_), Floats(), &model.columns[0].x);
-    }
-
-private:
-    HWY_INLINE static FloatLanes transposed(FloatLanes matrix) {
-        static constexpr std::int32_t order[] = {0, 4, 8,  12, 1, 5, 9,  13,
-                                                 2, 6, 10, 14, 3, 7, 11, 15};
-        return hn::TableLookupLanes(matrix, hn::SetTableIndices(Floats(), order));
-    }
-
-    FloatLanes latest_;
-};
-
-#else
-
-template <Float4 Transform::*Part>
-HWY_INLINE Lanes4 load_parts(const Transform* locals) {
-    return load_records([&](std::size_t lane) { return &(locals[lane].*Part); });
-}
-
-struct LocalMatrices {
     HWY_INLINE void put(std::size_t at, const AxisLanes& axes, const Transform* /*locals*/) {
         const auto store = [&](const Lanes3& column, float(&rows)[3][longest_run]) HWY_ATTR {
             hn::StoreU(column.x, Floats(), rows[0] + at);
@@ -107,13 +39,15 @@ struct LocalMatrices {
 
 #if HWY_TARGET == HWY_SCALAR
 
-class Chain {
+class ColumnChain {
 public:
-    HWY_INLINE explicit Chain(const Matrix& first) { start_at(first); }
+    using Run = LocalCells;
+
+    HWY_INLINE explicit ColumnChain(const Matrix& first) { start_at(first); }
 
     void start_at(const Matrix& parent) { latest_ = parent; }
 
-    void extend(const LocalMatrices& run, std::size_t at, const Float4& shift, Matrix& model) {
+    void extend(const LocalCells& run, std::size_t at, const Float4& shift, Matrix& model) {
         const auto column = [&](const auto& rows) {
             return Float4{rows[0][at], rows[1][at], rows[2][at], 0};
         };
@@ -128,16 +62,18 @@ private:
 #else
 
 /// With a column in each vector.
-class Chain {
+class ColumnChain {
 public:
-    HWY_INLINE explicit Chain(const Matrix& first) { start_at(first); }
+    using Run = LocalCells;
+
+    HWY_INLINE explicit ColumnChain(const Matrix& first) { start_at(first); }
 
     HWY_INLINE void start_at(const Matrix& parent) {
         for (std::size_t at = 0; at < 4; ++at)
             latest_[at] = hn::LoadU(Tag(), &parent.columns[at].x);
     }
 
-    HWY_INLINE void extend(const LocalMatrices& run, std::size_t at, const Float4& shift,
+    HWY_INLINE void extend(const LocalCells& run, std::size_t at, const Float4& shift,
                            Matrix& model) {
         const Tag d;
         const auto [x, y, z, origin] = latest_;
@@ -161,6 +97,85 @@ private:
 };
 
 #endif
+
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+
+struct LocalRows {
+    /// One part of 16 transforms. Node `4 * a + b` is in lane `4 * b + a`, so that transposing
+    /// again gives nodes in order.
+    template <Float4 Transform::*Part>
+    HWY_INLINE static Lanes4 load_parts(const Transform* locals) {
+        // A vector that starts at one node's part ends with the next node's.
+        const auto four = [&](std::size_t first) HWY_ATTR {
+            const auto two = [&](std::size_t node) HWY_ATTR {
+                return hn::LoadU(Floats(), &(locals[node].*Part).x).raw;
+            };
+            return FloatLanes{_mm512_maskz_shuffle_f32x4(0xFFFF, two(first), two(first + 2), 0xCC)};
+        };
+        return transpose({four(0), four(4), four(8), four(12)});
+    }
+
+    HWY_INLINE void put(std::size_t at, const AxisLanes& axes, const Transform* locals) {
+        const Lanes4 shift = load_parts<&Transform::translation>(locals);
+        const auto store = [&](std::size_t row, const Lanes4& cells) HWY_ATTR {
+            const Lanes4 fours = transpose(cells);
+            hn::StoreU(fours.x, Floats(), rows[row][at]);
+            hn::StoreU(fours.y, Floats(), rows[row][at + 4]);
+            hn::StoreU(fours.z, Floats(), rows[row][at + 8]);
+            hn::StoreU(fours.w, Floats(), rows[row][at + 12]);
+        };
+        store(0, {axes.x.x, axes.y.x, axes.z.x, shift.x});
+        store(1, {axes.x.y, axes.y.y, axes.z.y, shift.y});
+        store(2, {axes.x.z, axes.y.z, axes.z.z, shift.z});
+    }
+
+    [[nodiscard]] HWY_INLINE FloatLanes row_of(std::size_t node, std::size_t row) const {
+        return hn::LoadDup128(Floats(), rows[row][node]);
+    }
+
+    HWY_ALIGN float rows[3][longest_run][4];
+};
+
+/// With the whole matrix in one vector, row by row, so that a product moves nothing between blocks.
+class MatrixChain {
+public:
+    using Run = LocalRows;
+
+    HWY_INLINE explicit MatrixChain(const Matrix& first) { start_at(first); }
+
+    HWY_INLINE void start_at(const Matrix& parent) {
+        latest_ = transposed(hn::LoadU(Floats(), &parent.columns[0].x));
+    }
+
+    HWY_INLINE void extend(const LocalRows& run, std::size_t at, const Float4& /*shift*/,
+                           Matrix& model) {
+        HWY_ALIGN static constexpr float last[] = {0, 0, 0, 1};
+        latest_ = hn::MulAdd(hn::Broadcast<0>(latest_), run.row_of(at, 0),
+                             latest_ * hn::LoadDup128(Floats(), last)) +
+                  hn::MulAdd(hn::Broadcast<1>(latest_), run.row_of(at, 1),
+                             hn::Broadcast<2>(latest_) * run.row_of(at, 2));
+        hn::StoreU(transposed(latest_), Floats(), &model.columns[0].x);
+    }
+
+private:
+    HWY_INLINE static FloatLanes transposed(FloatLanes matrix) {
+        static constexpr std::int32_t order[] = {0, 4, 8,  12, 1, 5, 9,  13,
+                                                 2, 6, 10, 14, 3, 7, 11, 15};
+        return hn::TableLookupLanes(matrix, hn::SetTableIndices(Floats(), order));
+    }
+
+    FloatLanes latest_;
+};
+
+/// Zen 4 works on a 512-bit vector in two halves, so a `ColumnChain` is a quarter quicker there.
+inline bool halves_wide_vectors() {
+#if __GNUC__ >= 11 || (defined(__GNUC__) && __clang_major__ >= 14)
+    return static_cast<bool>(__builtin_cpu_is("amdfam19h"));
+#else
+    return false;
+#endif
+}
+
 #endif
 
 }  // namespace sinew::runtime::HWY_NAMESPACE

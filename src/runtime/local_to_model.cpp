@@ -15,9 +15,10 @@ HWY_BEFORE_NAMESPACE();
 namespace sinew::runtime::HWY_NAMESPACE {
 namespace {
 
+template <class Run>
 HWY_INLINE AxisLanes axes_of(const Transform* locals) {
-    const auto [x, y, z, w] = load_parts<&Transform::rotation>(locals);
-    const Lanes4 scale = load_parts<&Transform::scale>(locals);
+    const auto [x, y, z, w] = Run::template load_parts<&Transform::rotation>(locals);
+    const Lanes4 scale = Run::template load_parts<&Transform::scale>(locals);
     const Lanes3 twice{x + x, y + y, z + z};
     const Lanes3 spin = scaled(twice, w);
     const FloatLanes but_x = hn::NegMulAdd(twice.x, x, all(1.0F));
@@ -33,23 +34,23 @@ HWY_INLINE AxisLanes axes_of(const Transform* locals) {
                    scale.z)};
 }
 
-HWY_INLINE void find_matrices(const Transform* locals, std::size_t count, LocalMatrices& run) {
+template <class Run>
+HWY_INLINE void find_matrices(const Transform* locals, std::size_t count, Run& run) {
     if (count < lane_count) {
         Transform padded[lane_count];
         std::copy_n(locals, count, padded);
-        return run.put(0, axes_of(padded), padded);
+        return run.put(0, axes_of<Run>(padded), padded);
     }
     // A last vector that would not be full steps back over nodes that are done already.
     for (std::size_t next = 0; next < count; next += lane_count) {
         const std::size_t at = std::min(next, count - lane_count);
-        run.put(at, axes_of(locals + at), locals + at);
+        run.put(at, axes_of<Run>(locals + at), locals + at);
     }
 }
 
-}  // namespace
-
-void compose(std::span<const std::uint32_t> parents, const Transform* locals, Matrix* model) {
-    LocalMatrices run;
+template <class Chain>
+void compose_with(std::span<const std::uint32_t> parents, const Transform* locals, Matrix* model) {
+    typename Chain::Run run;
     Chain chain(identity_matrix);
     for (std::size_t first = 0; first < parents.size(); first += longest_run) {
         const std::size_t count = std::min(longest_run, parents.size() - first);
@@ -62,6 +63,15 @@ void compose(std::span<const std::uint32_t> parents, const Transform* locals, Ma
             chain.extend(run, at, own[at].translation, model[first + at]);
         }
     }
+}
+
+}  // namespace
+
+void compose(std::span<const std::uint32_t> parents, const Transform* locals, Matrix* model) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+    if (!halves_wide_vectors()) return compose_with<MatrixChain>(parents, locals, model);
+#endif
+    compose_with<ColumnChain>(parents, locals, model);
 }
 
 }  // namespace sinew::runtime::HWY_NAMESPACE

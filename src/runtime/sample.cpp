@@ -1,6 +1,5 @@
-#include <cstring>
-
 #include "runtime/keys.hpp"
+#include "runtime/still_parts.hpp"
 #include "sinew/runtime/animation.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -154,24 +153,25 @@ HWY_INLINE void interpolate_lanes(const Clip& clip, const KeyLanes& keys, std::s
     store_records(values, [&](std::size_t lane) { return targets + records[lane].target; });
 }
 
-}  // namespace
-
-void sample_node_tracks(const Clip& clip, const Cursor& place, Float4* targets) {
-    const Cursor cursor = place;
+HWY_INLINE void sample_node_tracks(const Asset& asset, const Clip& clip, const Cursor& cursor,
+                                   Pose pose) {
+    Float4* targets = targets_of(pose);
     const std::size_t total = clip.node_tracks;
     // Vectors read a whole segment's moments, even of a short one. The keys mark room in the file.
     const auto* moments = reinterpret_cast<const std::uint8_t*>(cursor.segment().moments);
-    const bool has_room = clip.keys.data() + clip.keys.size() - moments >=
-                          std::ptrdiff_t{sizeof(float)} * (segment_length + 1);
-    if (lane_count == 1 || total < lane_count || !has_room) {
+    const bool is_padded = clip.keys.data() + clip.keys.size() - moments >=
+                           std::ptrdiff_t{sizeof(float)} * (segment_length + 1);
+    if (lane_count == 1 || total < lane_count || !is_padded) {
+        put_still_parts(asset, clip, pose);
         for (std::size_t track = 0; track < total; ++track)
             targets[clip.tracks[track].target] = sample_track(clip, cursor, track);
         return;
     }
 
-    // Each vector is read a turn early, so that the processor has two to work on. A last one that
-    // would not be full steps back over tracks that are done already.
+    // Each vector is read a turn early, so that the processor has other work while it waits. A last
+    // one that would not be full steps back over tracks that are done already.
     KeyLanes keys = read_lanes(clip, cursor, 0);
+    put_still_parts(asset, clip, pose);
     std::size_t first = 0;
     while (first + lane_count < total) {
         const std::size_t next = std::min(first + lane_count, total - lane_count);
@@ -183,46 +183,36 @@ void sample_node_tracks(const Clip& clip, const Cursor& place, Float4* targets) 
     interpolate_lanes(clip, keys, first, targets);
 }
 
+}  // namespace
+
+void sample_clip(const Asset& asset, const Clip& clip, float seconds, Pose pose) {
+    if (clip.tracks.empty()) return put_still_parts(asset, clip, pose);
+    const Cursor cursor(clip, seconds);
+    sample_node_tracks(asset, clip, cursor, pose);
+    const std::size_t first_morph = asset.parents.size() * targets_per_node;
+    for (std::size_t track = clip.node_tracks; track < clip.tracks.size(); ++track) {
+        pose.morph_weights[clip.tracks[track].target - first_morph] =
+            sample_track(clip, cursor, track).x;
+    }
+}
+
 }  // namespace sinew::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace sinew::runtime {
 
-HWY_EXPORT(sample_node_tracks);
+HWY_EXPORT(sample_clip);
 
 bool stored_pose(const Asset& asset, Pose pose) {
-    if (pose.locals.size() < asset.stored_locals.size() ||
-        pose.morph_weights.size() < asset.stored_morph_weights.size())
-        return false;
-    // This uses the processor's widest stores, which a plain loop does not.
-    if (!asset.stored_locals.empty())
-        std::memcpy(pose.locals.data(), asset.stored_locals.data(),
-                    asset.stored_locals.size_bytes());
-    std::ranges::copy(asset.stored_morph_weights, pose.morph_weights.begin());
+    if (!has_room(asset, pose)) return false;
+    put_stored_parts(asset, pose);
     return true;
 }
 
 bool sample(const Asset& asset, const Clip& clip, float seconds, Pose pose) {
-    if (!stored_pose(asset, pose)) return false;
-    static_assert(sizeof(Transform) == targets_per_node * sizeof(Float4));
-    auto* targets = reinterpret_cast<Float4*>(pose.locals.data());
-    const std::size_t first_morph = asset.parents.size() * targets_per_node;
-    for (const Constant& constant : clip.constants) {
-        if (constant.target < first_morph) {
-            targets[constant.target] = constant.value;
-        } else {
-            pose.morph_weights[constant.target - first_morph] = constant.value.x;
-        }
-    }
-    if (clip.tracks.empty()) return true;
-
-    const Cursor cursor(clip, seconds);
-    HWY_DYNAMIC_DISPATCH(sample_node_tracks)(clip, cursor, targets);
-    for (std::size_t track = clip.node_tracks; track < clip.tracks.size(); ++track) {
-        pose.morph_weights[clip.tracks[track].target - first_morph] =
-            sample_track(clip, cursor, track).x;
-    }
+    if (!has_room(asset, pose)) return false;
+    HWY_DYNAMIC_DISPATCH(sample_clip)(asset, clip, seconds, pose);
     return true;
 }
 
