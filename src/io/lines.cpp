@@ -41,7 +41,7 @@ bool Lines::next() {
             joined_ += take_line();
         }
         line_ = joined_;
-        return true;
+        if (has_word()) return true;
     }
     return false;
 }

@@ -28,6 +28,14 @@ TEST_F(Obj, ReadsRelativeIndicesContinuedLinesAndColours) {
     EXPECT_EQ(mesh.color_sets[0].colors[0], Vec4f(1, 0, 0, 1));
 }
 
+TEST_F(Obj, PassesOverContinuedLinesThatHoldNothing) {
+    for (const std::string nothing : {"\\\n\n", " \\\n\\\n\t\n", "\\\n# note\n"}) {
+        std::string text = nothing;
+        text.append(quad).append(nothing).append("\\");
+        EXPECT_EQ(read("in.obj", text).meshes.at(0).points.size(), 5U);
+    }
+}
+
 TEST_F(Obj, MakesAMeshOfEachObjectUnlessTheySharePoints) {
     const std::string three = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
     const Character apart = read("a.obj", "o a\n" + three + "f 1 2 3\no b\n" + three + "f 4 5 6");
