@@ -1,5 +1,5 @@
 #include "runtime/layers.hpp"
-#include "runtime/rotations.hpp"
+#include "sinew/runtime/math.hpp"
 
 namespace sinew::runtime {
 namespace {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/rotations.hpp"
-
 namespace sinew::runtime {
 namespace {
 
@@ -78,12 +76,54 @@ Float4 quaternion_of(const Axes& rotation) {
 
 }  // namespace
 
+Float4 rotation_between(const Float3& from, const Float3& to) {
+    const Float3 a = unit_or(from, {});
+    const Float3 b = unit_or(to, {});
+    if (dot(a, a) == 0 || dot(b, b) == 0) return identity_rotation;
+    // The sum is along the bisector, and stays precise where `1 + dot(a, b)` would not.
+    const Float3 sum = a + b;
+    if (dot(sum, sum) > 1e-12F) return normalised(with_w(cross(a, sum), dot(sum, sum) / 2));
+    const Float3 other = std::abs(a.x) < 0.5F ? Float3{1, 0, 0} : Float3{0, 1, 0};
+    return normalised(with_w(cross(a, other), 0));
+}
+
+Float4 nlerp(const Float4& from, const Float4& to, float share) {
+    const bool is_opposite = dot3(from, to) + from.w * to.w < 0;
+    return normalised(from * (1 - share) + to * (is_opposite ? -share : share));
+}
+
+Matrix matrix_of(const Transform& transform) {
+    const auto& [translation, rotation, scale] = transform;
+    return {{with_w(rotate(rotation, {scale.x, 0, 0}), 0),
+             with_w(rotate(rotation, {0, scale.y, 0}), 0),
+             with_w(rotate(rotation, {0, 0, scale.z}), 0), with_w(xyz(translation), 1)}};
+}
+
 Matrix product(const Matrix& a, const Matrix& b) {
     const auto turned = [&](const Float4& v) {
         return a.columns[0] * v.x + a.columns[1] * v.y + a.columns[2] * v.z;
     };
     const auto& [x, y, z, origin] = b.columns;
     return {{turned(x), turned(y), turned(z), turned(origin) + a.columns[3]}};
+}
+
+Matrix inverse(const Matrix& matrix) {
+    const auto [x, y, z] = cofactors({matrix.columns[0], matrix.columns[1], matrix.columns[2]});
+    const float volume = dot3(x, matrix.columns[0]);
+    if (!std::isnormal(volume)) return identity_matrix;
+    const float scale = 1 / volume;
+    Matrix result{{Float4{x.x, y.x, z.x, 0} * scale, Float4{x.y, y.y, z.y, 0} * scale,
+                   Float4{x.z, y.z, z.z, 0} * scale}};
+    result.columns[3] = with_w(transform_direction(result, position_of(matrix)) * -1, 1);
+    return result;
+}
+
+Float4 rotation_of(const Matrix& matrix) {
+    return quaternion_of(nearest_rotation(axes_of(matrix)));
+}
+
+Matrix socket_matrix(std::span<const Matrix> model, std::uint32_t node, const Transform& offset) {
+    return product(node < model.size() ? model[node] : identity_matrix, matrix_of(offset));
 }
 
 Matrix normal_matrix(const Matrix& matrix) {
@@ -93,7 +133,7 @@ Matrix normal_matrix(const Matrix& matrix) {
 }
 
 void split_matrix(const Matrix& matrix, DualQuaternion& motion, Matrix& stretch) {
-    const Float4 turn = quaternion_of(nearest_rotation(axes_of(matrix)));
+    const Float4 turn = rotation_of(matrix);
     const Float4& shift = matrix.columns[3];
     motion = {turn, product({shift.x, shift.y, shift.z, 0}, turn) * 0.5F};
     // Turning back by the quaternion itself makes the split exact, whichever rotation was found.

@@ -1,14 +1,10 @@
 #pragma once
 
+#include "sinew/runtime/math.hpp"
 #include "sinew/runtime/skinning.hpp"
 
 /// What the skinning kernels need of one joint's matrix, worked out once for each pose.
 namespace sinew::runtime {
-
-inline constexpr Matrix identity_matrix{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
-
-/// What does `b` and then `a`. Both are affine.
-Matrix product(const Matrix& a, const Matrix& b);
 
 /// The inverse transpose of the 3 by 3 part, scaled so that its columns' lengths total 1. It exists
 /// for a singular matrix too.

@@ -24,7 +24,7 @@ Float3 read_key(const Clip& clip, const Track& track, std::uint32_t bit) {
 
 /// Undoes `xyz / (1 + w)`, the stereographic projection. Unlike dropping `w`, that is as precise
 /// for one rotation as for any other.
-Float4 rotation_of(const Float3& key) {
+Float4 unprojected(const Float3& key) {
     const float scale = 2 / (1 + key.x * key.x + key.y * key.y + key.z * key.z);
     return {key.x * scale, key.y * scale, key.z * scale, scale - 1};
 }
@@ -111,8 +111,8 @@ Float4 sample_track(const Clip& clip, const Cursor& cursor, std::size_t index) {
         return {from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share,
                 from.z + (to.z - from.z) * share, 0};
     }
-    const Float4 a = rotation_of(from);
-    const Float4 b = rotation_of(to);
+    const Float4 a = unprojected(from);
+    const Float4 b = unprojected(to);
     const Float4 sum = weighted_sum(a, 1 - share, b, dot(a, b) < 0 ? -share : share);
     const float length = std::sqrt(dot(sum, sum));
     return {sum.x / length, sum.y / length, sum.z / length, sum.w / length};

@@ -2,8 +2,8 @@
 #include <numbers>
 
 #include "runtime/laps.hpp"
-#include "runtime/rotations.hpp"
 #include "sinew/runtime/animation.hpp"
+#include "sinew/runtime/math.hpp"
 
 namespace sinew::runtime {
 namespace {
