@@ -131,7 +131,7 @@ void pack_events(Builder& builder, const std::vector<Clip>& clips) {
         return;
     auto& section =
         reinterpret_cast<runtime::Section<runtime::ClipEvents>&>(builder.add_sections(1)[0]);
-    section.kind = runtime::ClipEvents::kind;
+    section.kind = runtime::section_kind<runtime::ClipEvents>;
     auto packed = builder.allocate(section.items, clips.size()).begin();
     for (const Clip& clip : clips) {
         packed->loops = clip.loops ? 1 : 0;

@@ -4,12 +4,13 @@
 #include <cstring>
 
 #include "runtime/checker.hpp"
+#include "runtime/hierarchy.hpp"
 #include "sinew/runtime/animation.hpp"
 
 namespace sinew::runtime {
 namespace {
 
-Float3 read_key(const Clip& clip, const Track& track, std::uint32_t bit) {
+Float3 read_key(const ClipView& clip, const Track& track, std::uint32_t bit) {
     const auto next_number = [&](std::uint32_t width) {
         std::uint32_t word = 0;
         std::memcpy(&word, clip.keys.data() + bit / 8, sizeof word);
@@ -101,7 +102,7 @@ bool check_keys(Checker& checker, const Clip& clip) {
 
 }  // namespace
 
-Float4 sample_track(const Clip& clip, const Cursor& cursor, std::size_t index) {
+Float4 sample_track(const ClipView& clip, const Cursor& cursor, std::size_t index) {
     const Track& track = clip.tracks[index];
     const KeyPair keys = cursor.keys_around(index, track.key_width);
     const Float3 from = read_key(clip, track, keys.first_bit);
@@ -120,6 +121,7 @@ Float4 sample_track(const Clip& clip, const Cursor& cursor, std::size_t index) {
 
 Transform sample_node(const Asset& asset, const Clip& clip, float seconds, std::uint32_t node) {
     if (node >= asset.parents.size()) return {};
+    if (!owns(asset, clip)) return asset.stored_locals[node];
     const std::span<const Track> of_nodes = clip.tracks.span().first(clip.node_tracks);
     const auto apply = [&](std::uint32_t part, std::span<const Track> tracks, Float4& value) {
         const std::uint32_t target = node * targets_per_node + part;

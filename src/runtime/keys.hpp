@@ -8,6 +8,28 @@
 /// Finding a track's two keys around a time, at the same cost for any time.
 namespace sinew::runtime {
 
+/// What sampling reads of a clip. That of a bound clip has other targets, in any order, and may
+/// have fewer tracks.
+struct ClipView {
+    ClipView() = default;
+    ClipView(const Clip& clip)
+        : rotation_tracks(clip.rotation_tracks),
+          node_tracks(clip.node_tracks),
+          tracks(clip.tracks.span()),
+          constants(clip.constants.span()),
+          moments(clip.moments.span()),
+          segments(clip.segments.span()),
+          keys(clip.keys.span()) {}
+
+    std::uint32_t rotation_tracks = 0;
+    std::uint32_t node_tracks = 0;
+    std::span<const Track> tracks;
+    std::span<const Constant> constants;
+    std::span<const float> moments;
+    std::span<const SegmentKeys> segments;
+    std::span<const std::uint8_t> keys;
+};
+
 /// The keys before and after a time.
 struct KeyPair {
     std::uint32_t first_bit;  ///< Of the earlier. The later follows it.
@@ -26,7 +48,7 @@ struct Segment {
 /// A place in a clip that has tracks.
 class Cursor {
 public:
-    Cursor(const Clip& clip, float seconds) {
+    Cursor(const ClipView& clip, float seconds) {
         const float* moments = clip.moments.data();
         const std::size_t intervals = clip.moments.size() - 1;
         seconds_ = seconds > moments[0] ? std::min(seconds, moments[intervals]) : moments[0];
@@ -77,6 +99,6 @@ private:
 };
 
 /// One track's value, in plain code that gives the same bits on every processor.
-Float4 sample_track(const Clip& clip, const Cursor& cursor, std::size_t index);
+Float4 sample_track(const ClipView& clip, const Cursor& cursor, std::size_t index);
 
 }  // namespace sinew::runtime

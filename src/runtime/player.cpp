@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/hierarchy.hpp"
 #include "runtime/laps.hpp"
 
 namespace sinew::runtime {
@@ -46,6 +47,7 @@ void Player::play(const Clip& clip, const Playback& playback) {
 }
 
 void Player::cross_fade(const Clip& clip, float seconds, const Playback& playback) {
+    if (!owns(*asset_, clip)) return;
     const bool fades = seconds > 0;
     if (!fades) {
         voice_count_ = 0;

@@ -1,21 +1,13 @@
-#include <array>
+#include "runtime/root_motion.hpp"
+
 #include <numbers>
 
+#include "runtime/hierarchy.hpp"
 #include "runtime/laps.hpp"
-#include "sinew/runtime/animation.hpp"
 #include "sinew/runtime/math.hpp"
 
 namespace sinew::runtime {
 namespace {
-
-/// Doubles, since a frame's step is the small difference of two places that may be far away.
-struct Vector {
-    double x = 0, y = 0, z = 0;
-
-    Vector operator+(const Vector& b) const { return {x + b.x, y + b.y, z + b.z}; }
-    Vector operator-(const Vector& b) const { return {x - b.x, y - b.y, z - b.z}; }
-    Vector operator*(double by) const { return {x * by, y * by, z * by}; }
-};
 
 template <class Floats>
 Vector vector_of(const Floats& v) {
@@ -41,8 +33,7 @@ Vector unit(const Vector& v) {
 }
 
 Vector up_of(const Asset& asset) {
-    constexpr Vector axes[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
-    return axes[static_cast<std::size_t>(asset.space.up)];
+    return vector_of(direction_of(asset.space.up));
 }
 
 double within_half_turn(double radians) {
@@ -56,23 +47,6 @@ Vector carried(const Transform& local, const Vector& v) {
     return scaled + cross(axis, cross(axis, scaled) + scaled * local.rotation.w) * 2;
 }
 
-/// A node's axes and origin in model space.
-struct Frame {
-    std::array<Vector, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-    Vector origin;
-};
-
-template <class LocalOf>
-Frame frame_of(const Asset& asset, std::uint32_t node, const LocalOf& local_of) {
-    Frame frame;
-    for (; node != no_index; node = asset.parents[node]) {
-        const Transform local = local_of(node);
-        for (Vector& axis : frame.axes) axis = carried(local, axis);
-        frame.origin = carried(local, frame.origin) + vector_of(local.translation);
-    }
-    return frame;
-}
-
 /// A `Motion` in doubles.
 struct Step {
     Vector travel;
@@ -82,8 +56,8 @@ struct Step {
 /// The way that a root takes over the ground in one clip.
 class Path {
 public:
-    Path(const Asset& asset, const Clip& clip, const Root& root)
-        : asset_(asset), clip_(clip), root_(root), up_(up_of(asset)), start_(frame_at(0)) {}
+    explicit Path(const RootCurve& curve)
+        : curve_(curve), up_(up_of(curve.asset)), start_(frame_at(0)) {}
 
     [[nodiscard]] Vector turned(const Vector& v, double radians) const {
         const Vector flat = on_ground(v);
@@ -93,7 +67,7 @@ public:
     /// The step that carries the root from its place at the clip's start to that at `seconds`.
     [[nodiscard]] Step until(double seconds) const {
         const Frame frame = frame_at(seconds);
-        const double turn = root_.turns ? turn_to(frame) : 0;
+        const double turn = curve_.root.turns ? turn_to(frame) : 0;
         return {on_ground(frame.origin - turned(start_.origin, turn)), turn};
     }
 
@@ -116,9 +90,7 @@ private:
     [[nodiscard]] Vector on_ground(const Vector& v) const { return v - up_ * dot(v, up_); }
 
     [[nodiscard]] Frame frame_at(double seconds) const {
-        return frame_of(asset_, root_.node, [&](std::uint32_t node) {
-            return sample_node(asset_, clip_, static_cast<float>(seconds), node);
-        });
+        return curve_.frame_at(curve_.context, curve_.root.node, static_cast<float>(seconds));
     }
 
     /// The turn that best brings the starting axes onto these. Using all three needs no guess at
@@ -135,19 +107,35 @@ private:
         return std::atan2(sine, cosine);
     }
 
-    const Asset& asset_;
-    const Clip& clip_;
-    Root root_;
+    const RootCurve& curve_;
     Vector up_;
     Frame start_;
 };
 
+struct OwnClip {
+    const Asset& asset;
+    const Clip& clip;
+};
+
+Frame own_root_frame(const void* context, std::uint32_t node, float seconds) {
+    const auto& own = *static_cast<const OwnClip*>(context);
+    return frame_of(own.asset.parents.span(), node, [&](std::uint32_t at) {
+        return sample_node(own.asset, own.clip, seconds, at);
+    });
+}
+
 }  // namespace
 
-Motion root_motion(const Asset& asset, const Clip& clip, const Root& root, double from_seconds,
-                   double to_seconds) {
-    if (root.node >= asset.parents.size() || !std::isfinite(to_seconds - from_seconds)) return {};
-    const Path path(asset, clip, root);
+void Frame::carry(const Transform& local) {
+    for (Vector& axis : axes) axis = carried(local, axis);
+    origin = carried(local, origin) + vector_of(local.translation);
+}
+
+Motion motion_along(const RootCurve& curve, double from_seconds, double to_seconds) {
+    const Clip& clip = curve.clip;
+    if (curve.root.node >= curve.asset.parents.size() || !std::isfinite(to_seconds - from_seconds))
+        return {};
+    const Path path(curve);
     const LapTime from = lap_time(clip, from_seconds);
     const LapTime to = lap_time(clip, to_seconds);
 
@@ -160,12 +148,13 @@ Motion root_motion(const Asset& asset, const Clip& clip, const Root& root, doubl
     return {{floats.x, floats.y, floats.z}, floats.w};
 }
 
-bool remove_root_motion(const Asset& asset, const Clip& clip, const Root& root, float seconds,
-                        Pose pose) {
+bool remove_motion_along(const RootCurve& curve, float seconds, Pose pose) {
+    const Asset& asset = curve.asset;
+    const Root& root = curve.root;
     if (pose.locals.size() < asset.parents.size()) return false;
     if (root.node >= asset.parents.size()) return true;
     const auto local_of = [&](std::uint32_t node) { return pose.locals[node]; };
-    const Frame parent = frame_of(asset, asset.parents[root.node], local_of);
+    const Frame parent = frame_of(asset.parents.span(), asset.parents[root.node], local_of);
     const double volume = dot(parent.axes[0], cross(parent.axes[1], parent.axes[2]));
     if (volume == 0) return true;
     const auto in_parent = [&axes = parent.axes, volume](const Vector& v) {
@@ -174,10 +163,11 @@ bool remove_root_motion(const Asset& asset, const Clip& clip, const Root& root, 
                (1 / volume);
     };
 
-    const Path path(asset, clip, root);
+    const Path path(curve);
     const Step back = path.reversed(path.until(seconds));
     const Vector place =
-        path.turned(frame_of(asset, root.node, local_of).origin, back.turn) + back.travel;
+        path.turned(frame_of(asset.parents.span(), root.node, local_of).origin, back.turn) +
+        back.travel;
     // Under a mirror, a turn goes the other way.
     const Vector axis = unit(in_parent(up_of(asset))) * (volume < 0 ? -1 : 1);
     Transform& local = pose.locals[root.node];
@@ -185,6 +175,19 @@ bool remove_root_motion(const Asset& asset, const Clip& clip, const Root& root, 
     local.rotation =
         product(floats_of(axis * std::sin(back.turn / 2), std::cos(back.turn / 2)), local.rotation);
     return true;
+}
+
+Motion root_motion(const Asset& asset, const Clip& clip, const Root& root, double from_seconds,
+                   double to_seconds) {
+    const OwnClip own{asset, clip};
+    return motion_along({asset, clip, root, own_root_frame, &own}, from_seconds, to_seconds);
+}
+
+bool remove_root_motion(const Asset& asset, const Clip& clip, const Root& root, float seconds,
+                        Pose pose) {
+    const OwnClip own{asset, clip};
+    return owns(asset, clip) &&
+           remove_motion_along({asset, clip, root, own_root_frame, &own}, seconds, pose);
 }
 
 }  // namespace sinew::runtime

@@ -1,3 +1,4 @@
+#include "runtime/hierarchy.hpp"
 #include "runtime/keys.hpp"
 #include "runtime/still_parts.hpp"
 #include "sinew/runtime/animation.hpp"
@@ -103,7 +104,7 @@ struct KeyLanes {
 };
 
 /// As `Cursor::keys_around` finds them, for track `first` and those after it.
-HWY_INLINE KeyLanes read_lanes(const Clip& clip, const Cursor& cursor, std::size_t first) {
+HWY_INLINE KeyLanes read_lanes(const ClipView& clip, const Cursor& cursor, std::size_t first) {
     const Words d;
     const WordLanes one = hn::Set(d, 1);
     const Segment& segment = cursor.segment();
@@ -137,7 +138,7 @@ HWY_INLINE KeyLanes read_lanes(const Clip& clip, const Cursor& cursor, std::size
             (all(cursor.seconds()) - start) / (end - start)};
 }
 
-HWY_INLINE void interpolate_lanes(const Clip& clip, const KeyLanes& keys, std::size_t first,
+HWY_INLINE void interpolate_lanes(const ClipView& clip, const KeyLanes& keys, std::size_t first,
                                   Float4* targets) {
     const auto& [from, to, share] = keys;
     const Track* records = clip.tracks.data() + first;
@@ -153,7 +154,7 @@ HWY_INLINE void interpolate_lanes(const Clip& clip, const KeyLanes& keys, std::s
     store_records(values, [&](std::size_t lane) { return targets + records[lane].target; });
 }
 
-HWY_INLINE void sample_node_tracks(const Asset& asset, const Clip& clip, const Cursor& cursor,
+HWY_INLINE void sample_node_tracks(ConstPose base, const ClipView& clip, const Cursor& cursor,
                                    Pose pose) {
     Float4* targets = targets_of(pose);
     const std::size_t total = clip.node_tracks;
@@ -162,7 +163,7 @@ HWY_INLINE void sample_node_tracks(const Asset& asset, const Clip& clip, const C
     const bool is_padded = clip.keys.data() + clip.keys.size() - moments >=
                            std::ptrdiff_t{sizeof(float)} * (segment_length + 1);
     if (lane_count == 1 || total < lane_count || !is_padded) {
-        put_still_parts(asset, clip, pose);
+        put_still_parts(base, clip, pose);
         for (std::size_t track = 0; track < total; ++track)
             targets[clip.tracks[track].target] = sample_track(clip, cursor, track);
         return;
@@ -171,7 +172,7 @@ HWY_INLINE void sample_node_tracks(const Asset& asset, const Clip& clip, const C
     // Each vector is read a turn early, so that the processor has other work while it waits. A last
     // one that would not be full steps back over tracks that are done already.
     KeyLanes keys = read_lanes(clip, cursor, 0);
-    put_still_parts(asset, clip, pose);
+    put_still_parts(base, clip, pose);
     std::size_t first = 0;
     while (first + lane_count < total) {
         const std::size_t next = std::min(first + lane_count, total - lane_count);
@@ -185,11 +186,11 @@ HWY_INLINE void sample_node_tracks(const Asset& asset, const Clip& clip, const C
 
 }  // namespace
 
-void sample_clip(const Asset& asset, const Clip& clip, float seconds, Pose pose) {
-    if (clip.tracks.empty()) return put_still_parts(asset, clip, pose);
+void sample_clip(ConstPose base, const ClipView& clip, float seconds, Pose pose) {
+    if (clip.tracks.empty()) return put_still_parts(base, clip, pose);
     const Cursor cursor(clip, seconds);
-    sample_node_tracks(asset, clip, cursor, pose);
-    const std::size_t first_morph = asset.parents.size() * targets_per_node;
+    sample_node_tracks(base, clip, cursor, pose);
+    const std::size_t first_morph = base.locals.size() * targets_per_node;
     for (std::size_t track = clip.node_tracks; track < clip.tracks.size(); ++track) {
         pose.morph_weights[clip.tracks[track].target - first_morph] =
             sample_track(clip, cursor, track).x;
@@ -204,15 +205,19 @@ namespace sinew::runtime {
 
 HWY_EXPORT(sample_clip);
 
+void sample_over(ConstPose base, const ClipView& clip, float seconds, Pose pose) {
+    HWY_DYNAMIC_DISPATCH(sample_clip)(base, clip, seconds, pose);
+}
+
 bool stored_pose(const Asset& asset, Pose pose) {
     if (!has_room(asset, pose)) return false;
-    put_stored_parts(asset, pose);
+    put_pose(stored_pose_of(asset), pose);
     return true;
 }
 
 bool sample(const Asset& asset, const Clip& clip, float seconds, Pose pose) {
-    if (!has_room(asset, pose)) return false;
-    HWY_DYNAMIC_DISPATCH(sample_clip)(asset, clip, seconds, pose);
+    if (!owns(asset, clip) || !has_room(asset, pose)) return false;
+    sample_over(stored_pose_of(asset), clip, seconds, pose);
     return true;
 }
 

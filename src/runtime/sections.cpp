@@ -1,10 +1,14 @@
 #include "runtime/sections.hpp"
 
+#include <cmath>
+
 #include "runtime/checker.hpp"
+#include "runtime/hierarchy.hpp"
 
 namespace sinew::runtime {
 
 static_assert(sizeof(Section<>) == 16 && sizeof(ClipEvents) == 12 && sizeof(Event) == 12);
+static_assert(sizeof(HumanoidTable) == 40 && sizeof(HumanoidJoint) == 32 && sizeof(Property) == 24);
 
 namespace {
 
@@ -23,12 +27,53 @@ bool check_events(Checker& checker, const Asset& asset, const Array<ClipEvents>&
            check_each(checker, all, check_one);
 }
 
+bool check_humanoid(Checker& checker, const Asset& asset, const HumanoidTable& table) {
+    return checker.require(std::isnormal(table.leg_length) && table.leg_length > 0,
+                           table.leg_length) &&
+           checker.require(table.clip_origins.size() == asset.clips.size(), table.clip_origins) &&
+           checker.holds(table.clip_origins) &&
+           check_each(checker, table.joints, [&](const HumanoidJoint& joint) {
+               return checker.holds(joint.role) &&
+                      checker.require(joint.node < asset.parents.size(), joint.node);
+           });
+}
+
+bool check_property(Checker& checker, const Asset& asset, const Property& property) {
+    const std::size_t counts[] = {1, asset.parents.size(), asset.meshes.size(),
+                                  asset.materials.size(), asset.clips.size()};
+    return checker.require(property.owner <= PropertyOwner::clip && property.is_text <= 1 &&
+                               property.index < counts[static_cast<std::size_t>(property.owner)],
+                           property) &&
+           checker.holds(property.name) && checker.holds(property.value);
+}
+
+Status check_section(Checker& checker, const Asset& asset, const Section<>& section) {
+    const auto status = [](bool is_sound) { return is_sound ? Status::ok : Status::damaged; };
+    switch (section.kind) {
+        case section_kind<ClipEvents>:
+            return status(check_events(checker, asset, items_of<ClipEvents>(section)));
+        case section_kind<HumanoidTable>:
+            return status(check_each(
+                checker, items_of<HumanoidTable>(section),
+                [&](const HumanoidTable& table) { return check_humanoid(checker, asset, table); }));
+        case section_kind<Copyright>:
+            return status(
+                check_each(checker, items_of<Copyright>(section),
+                           [&](const Copyright& credit) { return checker.holds(credit.text); }));
+        case section_kind<Property>:
+            return status(
+                check_each(checker, items_of<Property>(section), [&](const Property& property) {
+                    return check_property(checker, asset, property);
+                }));
+        default:
+            return checker.require(section.is_required == 0, section) ? Status::ok
+                                                                      : Status::newer_version;
+    }
+}
+
 const ClipEvents* find_events(const Asset& asset, const Clip& clip) {
     const std::span<const ClipEvents> all = find_section<ClipEvents>(asset);
-    const std::uintptr_t place = (reinterpret_cast<std::uintptr_t>(&clip) -
-                                  reinterpret_cast<std::uintptr_t>(asset.clips.data())) /
-                                 sizeof(Clip);
-    return place < all.size() ? &all[place] : nullptr;
+    return !all.empty() && owns(asset, clip) ? &all[index_of(asset, clip)] : nullptr;
 }
 
 }  // namespace
@@ -40,12 +85,8 @@ Status check_sections(Checker& checker, const Asset& asset) {
         !checker.holds(section_table(asset)))
         return Status::damaged;
     for (const Section<>& section : section_table(asset)) {
-        if (section.kind == ClipEvents::kind) {
-            if (!check_events(checker, asset, items_of<ClipEvents>(section)))
-                return Status::damaged;
-        } else if (!checker.require(section.is_required == 0, section)) {
-            return Status::newer_version;
-        }
+        if (const Status status = check_section(checker, asset, section); status != Status::ok)
+            return status;
     }
     return Status::ok;
 }
@@ -58,6 +99,24 @@ bool loops(const Asset& asset, const Clip& clip) {
 std::span<const Event> events(const Asset& asset, const Clip& clip) {
     const ClipEvents* own = find_events(asset, clip);
     return own != nullptr ? own->events.span() : std::span<const Event>();
+}
+
+std::uint32_t find_role(const Asset& asset, std::string_view role) {
+    const std::span<const HumanoidTable> found = find_section<HumanoidTable>(asset);
+    if (found.empty() || role.empty()) return no_index;
+    for (const HumanoidJoint& joint : found[0].joints) {
+        if (joint.role.view() == role) return joint.node;
+    }
+    return no_index;
+}
+
+std::string_view copyright(const Asset& asset) {
+    const std::span<const Copyright> credits = find_section<Copyright>(asset);
+    return credits.empty() ? std::string_view() : credits[0].text.view();
+}
+
+std::span<const Property> properties(const Asset& asset) {
+    return find_section<Property>(asset);
 }
 
 }  // namespace sinew::runtime

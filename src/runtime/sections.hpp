@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "sinew/runtime/asset.hpp"
+#include "sinew/runtime/metadata.hpp"
 
 // From version 2, a table of sections follows the header. A new kind of content is a new section.
 namespace sinew::runtime {
@@ -16,11 +16,46 @@ struct Section {
 
 /// One for each clip.
 struct ClipEvents {
-    static constexpr std::uint32_t kind = 0x746E7665;  // "evnt"
-
     std::uint32_t loops;  ///< 0 or 1.
     Array<Event> events;
 };
+
+/// A joint that has a role, or that lies along the spine or the neck.
+struct HumanoidJoint {
+    Text role;  ///< It may be empty.
+    std::uint32_t node;
+    /// 0 at the hips, 1 at the chest and 2 at the head, ascending. It is -1 for a joint of a limb.
+    float along_trunk;
+    /// From the axes of that part of an upright figure to the node's own.
+    Float4 from_figure;
+};
+
+/// The section has one.
+struct HumanoidTable {
+    Float4 to_upright;  ///< From the way that the skeleton stands to the file's up and forward.
+    float leg_length;
+    float ankle_height;  ///< Above the soles, or 0 if there is no mesh to tell by.
+    Array<HumanoidJoint> joints;
+    /// For each clip, the point from which its motion counts, as high as a standing ankle.
+    Array<Float3> clip_origins;
+};
+
+/// The one item of its section.
+struct Copyright {
+    Text text;
+};
+
+/// The four letters that name the section of such items.
+template <class Item>
+inline constexpr std::uint32_t section_kind = 0;
+template <>
+inline constexpr std::uint32_t section_kind<ClipEvents> = 0x746E7665;  // "evnt"
+template <>
+inline constexpr std::uint32_t section_kind<HumanoidTable> = 0x6E616D68;  // "hman"
+template <>
+inline constexpr std::uint32_t section_kind<Copyright> = 0x79706F63;  // "copy"
+template <>
+inline constexpr std::uint32_t section_kind<Property> = 0x706F7270;  // "prop"
 
 /// The file must be of version 2 or later.
 inline const Array<Section<>>& section_table(const Asset& asset) {
@@ -37,7 +72,7 @@ template <class Item>
 std::span<const Item> find_section(const Asset& asset) {
     if (asset.version < 2) return {};
     for (const Section<>& section : section_table(asset)) {
-        if (section.kind == Item::kind) return items_of<Item>(section).span();
+        if (section.kind == section_kind<Item>) return items_of<Item>(section).span();
     }
     return {};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/keys.hpp"
 #include "sinew/runtime/animation.hpp"
 
 /// The parts of a pose that do not change with time.
@@ -13,24 +14,27 @@ inline bool has_room(const Asset& asset, Pose pose) {
            pose.morph_weights.size() >= asset.stored_morph_weights.size();
 }
 
+inline ConstPose stored_pose_of(const Asset& asset) {
+    return {asset.stored_locals.span(), asset.stored_morph_weights.span()};
+}
+
 /// The nodes' parts, as the `target` of a track or a constant counts them.
 inline Float4* targets_of(Pose pose) {
     static_assert(sizeof(Transform) == targets_per_node * sizeof(Float4));
     return reinterpret_cast<Float4*>(pose.locals.data());
 }
 
-inline void put_stored_parts(const Asset& asset, Pose pose) {
+inline void put_pose(ConstPose from, Pose pose) {
     // This uses the processor's widest stores, which a plain loop does not.
-    if (!asset.stored_locals.empty())
-        std::memcpy(pose.locals.data(), asset.stored_locals.data(),
-                    asset.stored_locals.size_bytes());
-    std::ranges::copy(asset.stored_morph_weights, pose.morph_weights.begin());
+    if (!from.locals.empty())
+        std::memcpy(pose.locals.data(), from.locals.data(), from.locals.size_bytes());
+    std::ranges::copy(from.morph_weights, pose.morph_weights.begin());
 }
 
-/// The stored pose, with the clip's constants over it.
-inline void put_still_parts(const Asset& asset, const Clip& clip, Pose pose) {
-    put_stored_parts(asset, pose);
-    const std::size_t first_morph = asset.parents.size() * targets_per_node;
+/// `base`, with the clip's constants over it.
+inline void put_still_parts(ConstPose base, const ClipView& clip, Pose pose) {
+    put_pose(base, pose);
+    const std::size_t first_morph = base.locals.size() * targets_per_node;
     for (const Constant& constant : clip.constants) {
         if (constant.target < first_morph) {
             targets_of(pose)[constant.target] = constant.value;
@@ -39,5 +43,8 @@ inline void put_still_parts(const Asset& asset, const Clip& clip, Pose pose) {
         }
     }
 }
+
+/// The same with its tracks too. The clip's targets are those of `base`, and `pose` is as large.
+void sample_over(ConstPose base, const ClipView& clip, float seconds, Pose pose);
 
 }  // namespace sinew::runtime

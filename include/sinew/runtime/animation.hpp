@@ -22,11 +22,13 @@ struct Pose {
 /// The pose that the source was saved in.
 bool stored_pose(const Asset& asset, Pose pose);
 
-/// The pose at `seconds` from the start of `clip`, which is one of the asset's. Times outside the
-/// clip take its nearer end. Any time costs the same, whatever was sampled before.
+/// The pose at `seconds` from the start of `clip`. Times outside the clip take its nearer end. Any
+/// time costs the same, whatever was sampled before. It returns false for a clip of another asset,
+/// which needs a `Binding`.
 bool sample(const Asset& asset, const Clip& clip, float seconds, Pose pose);
 
-/// The same for one node. A node that is not there gives the identity.
+/// The same for one node. A node that is not there gives the identity, and a clip of another
+/// asset the stored transform.
 [[nodiscard]] Transform sample_node(const Asset& asset, const Clip& clip, float seconds,
                                     std::uint32_t node);
 

@@ -13,7 +13,7 @@ struct Playback {
 };
 
 /// Plays clips on one character. It allocates when it is made or copied, and never otherwise.
-/// The asset must outlive it, and every clip must be one of the asset's.
+/// The asset must outlive it, and it ignores a clip of any other. For those, see `Animator`.
 class Player {
 public:
     /// Starts in the stored pose. Given a root, it takes that node's motion out of the pose and
