@@ -18,6 +18,8 @@ add_executable(play_on_cpu play_on_cpu.cpp)
 target_link_libraries(play_on_cpu PRIVATE sinew::runtime)
 add_executable(mix_clips mix_clips.cpp)
 target_link_libraries(mix_clips PRIVATE sinew::runtime)
+add_executable(shared_clips shared_clips.cpp)
+target_link_libraries(shared_clips PRIVATE sinew::runtime)
 
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)

@@ -65,6 +65,25 @@ def stride(phase: float) -> tuple[Vector, Angles]:
     return hips, angles
 
 
+def run(phase: float) -> tuple[Vector, Angles]:
+    """Two steps, over 2.2 m. Each foot is down for three tenths of the time, the right first."""
+    length = 220
+    hips = (0, 87 - 3 * cos(2 * tau * (phase - 0.15)), length * phase)
+    swing = -cos(tau * (phase + 0.1))
+    angles: Angles = {"Spine": (0, 12, 4 * swing), "Spine2": (0, 0, 9 * swing),
+                      "Head": (0, -10, -13 * swing)}
+    for side, x in SIDES:
+        start = -0.5 if x > 0 else 0
+        steps, own = divmod(phase - start, 1)
+        lifted = max(own - 0.3, 0) / 0.7
+        ankle = (HIP_X * x, ANKLE + 30 * sin(pi * lifted**0.8),
+                 length * (start + steps + 0.14 + (lifted + 3 * ease(lifted)) / 4))
+        angles |= leg(side, (HIP_X * x, hips[1] - 4, hips[2]), ankle)
+        angles |= {side + "Arm": (-70 * x, 0, 42 * swing),
+                   side + "ForeArm": (0, 0, -x * (85 - 15 * x * swing))}
+    return hips, angles
+
+
 def jacks(phase: float) -> tuple[Vector, Angles]:
     """One jumping jack: a hop apart, and a hop together."""
     hop = (2 * phase % 1 - 0.25) / 0.5
@@ -110,4 +129,5 @@ def write(motion: Motion, frames: int) -> None:
 
 if __name__ == "__main__":
     write(stride, 36)
+    write(run, 22)
     write(jacks, 36)

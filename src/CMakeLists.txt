@@ -27,7 +27,7 @@ sinew_layer(check/engine)
 
 add_subdirectory(runtime)
 list(APPEND sinew_layers runtime)
-sinew_layer(pack LIBRARIES meshoptimizer::meshoptimizer)
+sinew_layer(pack LIBRARIES meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
 
 # A format never uses another, and only the table in `formats` knows them all.
 set(below_formats ${sinew_layers})

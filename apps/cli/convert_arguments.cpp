@@ -77,6 +77,8 @@ void ConvertArguments::add_to(Command& command) {
          {"--no-controls", "", "Remove a rig's controls and helper joints", &edits.drop_controls},
          {"--keep-joint", "NAME", "Keep this one, such as a socket; repeat, or use a wildcard",
           &edits.kept_joints},
+         {"--humanoid", "", "Store the humanoid roles in a .sinew, for retargeting at run time",
+          &edits.humanoid},
          {"--max-influences", "N",
           "Limit each point to N influences, fitted to the original motion", &plain.max_influences},
          {"--limit-method", "METHOD", "For that: fit (the default), or largest", &limit_method}});

@@ -27,6 +27,26 @@ std::string node_label(const Character& character, Index node) {
     return name.empty() ? "node " + std::to_string(node) : name;
 }
 
+std::string clip_label(const std::vector<Clip>& clips, Index clip) {
+    return clips[clip].name.empty() ? std::to_string(clip) : clips[clip].name;
+}
+
+void draw_blend(const std::vector<Clip>& clips, Playhead& now) {
+    const std::string chosen =
+        now.blended == no_index ? "no blend" : printable(clip_label(clips, now.blended));
+    if (ImGui::BeginCombo("##blended", chosen.c_str())) {
+        if (ImGui::Selectable("no blend", now.blended == no_index)) now.blended = no_index;
+        for (Index clip = 0; clip < clips.size(); ++clip) {
+            if (selectable_text(clip, clip_label(clips, clip), clip == now.blended))
+                now.blended = clip;
+        }
+        ImGui::EndCombo();
+    }
+    if (now.blended == no_index) return;
+    ImGui::SameLine();
+    ImGui::SliderFloat("##blend", &now.blend, 0, 1, "blend %.2f", ImGuiSliderFlags_AlwaysClamp);
+}
+
 void draw_point(Session& session, const MeshPoint& picked) {
     const Character& character = session.document->character;
     const Mesh& mesh = character.meshes[picked.mesh];
@@ -60,8 +80,8 @@ void draw_clips(Session& session) {
         posing.in_bind_pose = true;
     }
     for (Index clip = 0; clip < clips.size(); ++clip) {
-        const std::string name = clips[clip].name.empty() ? std::to_string(clip) : clips[clip].name;
-        if (selectable_text(clip, name, clip == posing.now.clip)) session.play(clip);
+        if (selectable_text(clip, clip_label(clips, clip), clip == posing.now.clip))
+            session.play(clip);
     }
     ImGui::EndChild();
 }
@@ -124,6 +144,8 @@ void draw_timeline(Session& session) {
     ImGui::SameLine();
     ImGui::SliderFloat("##fade", &session.fade_seconds, 0, 2, "cross-fade %.2f s",
                        ImGuiSliderFlags_AlwaysClamp);
+    ImGui::SameLine();
+    draw_blend(session.document->character.clips, now);
     ImGui::PopItemWidth();
 }
 

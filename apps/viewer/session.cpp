@@ -23,7 +23,9 @@ void Session::take(std::unique_ptr<Document> loaded) {
     Posing kept{.now = {after.clips.empty() ? no_index : 0}, .method = posing.method};
     if (is_again)
         kept.now = {namesake(document->character.clips, posing.now.clip, after.clips),
-                    posing.now.seconds};
+                    posing.now.seconds, posing.now.loops,
+                    namesake(document->character.clips, posing.now.blended, after.clips),
+                    posing.now.blend};
     joint = is_again ? namesake(document->character.nodes, joint, after.nodes) : no_index;
     posing = kept;
     point.reset();
@@ -75,9 +77,16 @@ void Session::advance(double seconds) {
         if (playhead->clip == no_index || !playing) continue;
         const double duration = document->character.clips[playhead->clip].duration;
         double& time = playhead->seconds;
-        time += seconds * speed;
-        time = loops && duration > 0 ? time - std::floor(time / duration) * duration
-                                     : std::clamp(time, 0.0, duration);
+        double step = seconds * speed;
+        // A blend goes at a pace between those of its clips.
+        if (playhead->blended != no_index && step != 0) {
+            const double pace = (blended_time(*playhead, step) - blended_time(*playhead)) / step;
+            step /= std::max(std::lerp(1.0, pace, double{playhead->blend}), 0.01);
+        }
+        time += step;
+        const double passed = loops && duration > 0 ? std::floor(time / duration) : 0;
+        playhead->loops += passed;
+        time = std::clamp(time - passed * duration, 0.0, duration);
     }
 }
 
@@ -104,11 +113,22 @@ void Session::go_to(const Finding& finding) {
     wants_framing = wants_centring = true;
 }
 
+double Session::blended_time(const Playhead& playhead, double later) const {
+    const std::vector<Clip>& clips = document->character.clips;
+    const Clip& first = clips[playhead.clip];
+    return time_in_phase(first, clips[playhead.blended],
+                         playhead.loops * first.duration + playhead.seconds + later);
+}
+
 Pose Session::pose_of(const Playhead& playhead) const {
     const Character& character = document->character;
-    return playhead.clip == no_index
-               ? stored_pose(character)
-               : sample_pose(character, character.clips[playhead.clip], playhead.seconds);
+    if (playhead.clip == no_index) return stored_pose(character);
+    Pose first = sample_pose(character, character.clips[playhead.clip], playhead.seconds);
+    if (playhead.blended == no_index) return first;
+    const Clip& second = character.clips[playhead.blended];
+    double time = blended_time(playhead);
+    if (second.duration > 0) time -= std::floor(time / second.duration) * second.duration;
+    return blend_poses(std::move(first), sample_pose(character, second, time), playhead.blend);
 }
 
 bool Session::update(int width, int height) {

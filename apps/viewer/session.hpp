@@ -11,6 +11,10 @@ namespace sinew::viewer {
 struct Playhead {
     Index clip = no_index;
     double seconds = 0;
+    double loops = 0;  ///< Gone by.
+    /// A second clip that is kept in phase with it, and that one's share.
+    Index blended = no_index;
+    float blend = 0.5F;
 
     bool operator==(const Playhead&) const = default;
 };
@@ -68,6 +72,8 @@ struct Session {
     bool has_changed = true;      ///< In a way that `update` cannot see.
 
 private:
+    /// Of the blended clip, when the first has played that much longer. It counts on through loops.
+    [[nodiscard]] double blended_time(const Playhead& playhead, double later = 0) const;
     [[nodiscard]] Pose pose_of(const Playhead& playhead) const;
 
     std::optional<Posing> shown_posing_;

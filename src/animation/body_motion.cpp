@@ -142,7 +142,8 @@ BodyMotion read_body_motion(const Figure& source, const Clip& clip, std::vector<
             read_pose(source, source.posed(sample_pose(source.character, clip, seconds))));
 
     // A take that was captured far from the origin starts at it.
-    Vec3 origin = motion.poses[0].hips * Vec3(1, 0, 1);
+    Vec3& origin = motion.origin;
+    origin = motion.poses[0].hips * Vec3(1, 0, 1);
     if (glm::length(origin) < 1) origin = Vec3(0);
     origin.y = standing_height(source, motion.poses);
     for (BodyPose& pose : motion.poses) {

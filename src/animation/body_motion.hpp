@@ -34,6 +34,7 @@ struct BodyMotion {
     double arm_length = 0;  ///< In lengths of the legs.
     /// For each foot and each pose, whether the ankle is all but still.
     std::array<std::vector<bool>, 2> is_planted;
+    Vec3 origin{0};  ///< What was taken from every place in `poses`.
 };
 
 /// `times` ascend.

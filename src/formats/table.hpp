@@ -22,7 +22,8 @@ struct Capabilities {
     SpaceRule space = SpaceRule::fixed;
     double metres_per_unit = 1;  ///< Unless another is asked for.
     FormatTraits traits;
-    bool has_metadata = true;  ///< A copyright, custom properties and visibility keys.
+    bool has_metadata = true;  ///< A copyright and custom properties.
+    bool has_visibility_keys = has_metadata;
     bool has_dual_quaternions = true;
     bool names_clips = true;  ///< Otherwise its first clip takes the file's name.
     bool has_whole_percent_weights = false;

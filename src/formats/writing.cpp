@@ -29,6 +29,9 @@ void report_metadata(const Character& character, Report& report) {
                 character.properties.size() + count_properties(character.nodes) +
                     count_properties(character.meshes) + count_properties(character.materials) +
                     count_properties(character.clips));
+}
+
+void report_visibility(const Character& character, Report& report) {
     for (const Clip& clip : character.clips) {
         report.warn("visibility-left-out", "left out visibility keys, which the format cannot hold",
                     clip.visibility_tracks.size());
@@ -67,6 +70,7 @@ FileSet encode_character(const Character& character, const std::filesystem::path
             format.write(moved, output);
         }
         if (!format.holds.has_metadata) report_metadata(character, report);
+        if (!format.holds.has_visibility_keys) report_visibility(character, report);
         if (!format.holds.has_events && !format.holds.is_weights_only)
             report_events(character, report);
         if (const Format* source = format_of(character);

@@ -9,6 +9,7 @@
 #include "pack/clips.hpp"
 #include "pack/floats.hpp"
 #include "pack/meshes.hpp"
+#include "pack/sections.hpp"
 #include "runtime/checksum.hpp"
 
 namespace sinew {
@@ -124,25 +125,6 @@ void pack_materials(Builder& builder, const Character& character) {
     }
 }
 
-/// A file with no event or loop stays at version 1, which earlier runtimes open too.
-void pack_events(Builder& builder, const std::vector<Clip>& clips) {
-    if (std::ranges::none_of(clips,
-                             [](const Clip& clip) { return clip.loops || !clip.events.empty(); }))
-        return;
-    auto& section =
-        reinterpret_cast<runtime::Section<runtime::ClipEvents>&>(builder.add_sections(1)[0]);
-    section.kind = runtime::section_kind<runtime::ClipEvents>;
-    auto packed = builder.allocate(section.items, clips.size()).begin();
-    for (const Clip& clip : clips) {
-        packed->loops = clip.loops ? 1 : 0;
-        auto event = builder.allocate(packed++->events, clip.events.size()).begin();
-        for (const auto& [name, time] : clip.events) {
-            event->time = static_cast<float>(std::min(time, clip.duration));
-            builder.store(event++->name, name);
-        }
-    }
-}
-
 /// The file, with the header that vouches for it.
 Bytes seal(const Builder& builder, const EngineSpace& space) {
     Bytes file = builder.bytes();
@@ -200,7 +182,7 @@ Bytes pack_in_space(const Character& character, const EngineSpace& space, Report
     const double allowed = (tolerance ? *tolerance : default_tolerance(character, unit)) / unit;
 
     Builder builder;
-    pack_events(builder, character.clips);
+    pack_sections(builder, character, space);
     pack_nodes(builder, character.nodes);
     pack_meshes(builder, character);
     pack_clips(builder, character, allowed, unit, report);

@@ -2,6 +2,7 @@
 #include "pack/floats.hpp"
 #include "pack/meshes.hpp"
 #include "pack/pack.hpp"
+#include "pack/sections.hpp"
 
 namespace sinew {
 namespace pack {
@@ -95,6 +96,7 @@ Character unpack(const runtime::Asset& asset, Budget& budget) {
         character.images.push_back(
             {std::string(image.name.view()), Bytes(image.bytes.begin(), image.bytes.end())});
     }
+    unpack_sections(asset, character, budget);
     character.origin.record = Source{asset.colors_tint != 0};
     leave_space(character, space_of(asset));
     return character;

@@ -127,6 +127,7 @@ std::vector<Target> targets_of(std::span<const InputFile> inputs,
             ConvertOptions& own = targets.emplace_back(Target{stated.path, options}).options;
             own.clips = stated.clips;
             own.edits.drop_meshes = own.edits.drop_meshes || stated.drops_meshes;
+            own.edits.humanoid = own.edits.humanoid || stated.is_humanoid;
             if (!own.max_influences) own.max_influences = stated.max_influences;
         }
     }

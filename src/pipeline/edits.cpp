@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "animation/clip_time.hpp"
 #include "animation/root_motion.hpp"
@@ -6,6 +6,7 @@
 #include "edit/choose_meshes.hpp"
 #include "edit/engine_space.hpp"
 #include "pack/reduce_keys.hpp"
+#include "pipeline/humanoid_map.hpp"
 #include "pipeline/steps.hpp"
 #include "skeleton/hierarchy.hpp"
 #include "skeleton/humanoid.hpp"
@@ -66,6 +67,18 @@ void drop_controls(Character& character, const Edits& edits, Report& report) {
         kept[node] = kept[node] || is_in_skeleton[node];
     report.note("controls-dropped", "removed a rig's controls and helpers",
                 prune_nodes(character, kept));
+}
+
+void state_found_roles(Character& character) {
+    const Humanoid roles = find_humanoid(character);
+    if (!roles.is_whole()) {
+        throw Error(ErrorCode::mismatch,
+                    fmt::format("no whole humanoid was found: there is no joint for {}",
+                                fmt::join(roles.missing_roles(), ", ")),
+                    "Give the joints with --map, or leave out --humanoid.");
+    }
+    for (const auto& [role, name] : role_names(character, roles))
+        character.stated_roles[role] = name;
 }
 
 }  // namespace
@@ -140,6 +153,7 @@ void edit_storage(Character& character, const Edits& edits, Report& report) {
         ground_root_motion(character, edits.root, for_each_clip(character, edits), report);
     if (edits.drop_controls) drop_controls(character, edits, report);
     if (edits.prune_joints) prune(character, edits, report);
+    if (edits.humanoid) state_found_roles(character);
     for (Clip& clip : character.clips) {
         if (edits.rate) clip = resample_clip(std::move(clip), *edits.rate);
     }

@@ -98,7 +98,8 @@ Recipe::Clips read_clips(const Json& entry, Input& input) {
 }
 
 Recipe::Output read_output(const Json& entry, const std::filesystem::path& recipe) {
-    if (!entry.is_text()) require_keys(entry, {"file", "clips", "no_mesh", "max_influences"});
+    if (!entry.is_text())
+        require_keys(entry, {"file", "clips", "no_mesh", "max_influences", "humanoid"});
     const Json file = entry.is_text() ? entry : entry["file"];
     std::string text(file.text());
     std::ranges::replace(text, '\\', '/');
@@ -113,6 +114,7 @@ Recipe::Output read_output(const Json& entry, const std::filesystem::path& recip
     if (entry.is_text()) return output;
     output.clips = texts_of(entry["clips"]);
     output.drops_meshes = entry["no_mesh"].flag();
+    output.is_humanoid = entry["humanoid"].flag();
     if (entry["max_influences"])
         output.max_influences = static_cast<unsigned>(
             std::min<std::size_t>(entry["max_influences"].whole(), 1U << 16U));

@@ -31,6 +31,7 @@ struct Recipe {
         std::filesystem::path path;
         std::vector<std::string> clips;
         bool drops_meshes = false;
+        bool is_humanoid = false;
         std::optional<unsigned> max_influences;
     };
 

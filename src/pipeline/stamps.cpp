@@ -17,7 +17,7 @@ namespace {
 std::string settings_of(const ConvertOptions& options) {
     const auto& [ranges, renames, trim, root_motion, root, prune, kept, rate, thin, no_meshes,
                  no_controls, meshes, dropped_meshes, mirrors, plant_feet, loops, foot_events,
-                 events, root_turn] = options.edits;
+                 events, root_turn, humanoid] = options.edits;
     const auto& [up, forward, handedness, unit, flip_v] = options.write.space;
     const auto& [width, height, format, channel] = options.write.maps;
     JsonValue all{SINEW_VERSION_STRING,
@@ -61,6 +61,7 @@ std::string settings_of(const ConvertOptions& options) {
                   options.retarget.when,
                   options.retarget.clips,
                   path_text(options.retarget.map)};
+    if (humanoid) all.push_back("humanoid");
     for (const auto& [clip, name] : mirrors) all.push_back({"mirror", clip, name});
     for (const auto& [clip, name, time, in_seconds] : events)
         all.push_back({clip, name, time, in_seconds});

@@ -5,9 +5,11 @@
 
 #include "image/system_fonts.hpp"
 #include "model/math.hpp"
+#include "pack/pack.hpp"
 #include "preview/camera_setup.hpp"
 #include "preview/clip_playback.hpp"
 #include "render/draw.hpp"
+#include "runtime/blend_space.hpp"
 #include "skeleton/bind_pose.hpp"
 #include "weights/matching/extract.hpp"
 
@@ -63,6 +65,21 @@ Pose blend_poses(Pose from, const Pose& to, double share) {
             weights[morph] = std::lerp(weights[morph], to.morph_weights[mesh][morph], share);
     }
     return from;
+}
+
+double time_in_phase(const Clip& leader, const Clip& follower, double seconds) {
+    Character timelines;
+    for (const Clip* clip : {&leader, &follower})
+        timelines.clips.push_back({.duration = clip->duration, .events = clip->events});
+    Report discarded;
+    const Bytes file = pack_character(timelines, discarded);
+    const runtime::Asset& asset = pack::open_asset(file);
+    const runtime::Binding binding(asset);
+    const runtime::BlendSpace space(
+        {{binding.bind(asset.clips[0]), {0, 0}}, {binding.bind(asset.clips[1]), {1, 0}}});
+    const std::vector<runtime::PhaseMap>& phases = runtime::BlendSpace::Data::of(space)->phases;
+    if (phases[0].period() == 0 || phases[1].period() == 0) return seconds;
+    return phases[1].time_at(phases[0].phase_at(seconds));
 }
 
 std::vector<std::pair<std::filesystem::path, std::u32string>> fonts_for(std::string_view utf8) {

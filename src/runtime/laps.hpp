@@ -1,7 +1,5 @@
 #pragma once
 
-#include "sinew/runtime/clip.hpp"
-
 namespace sinew::runtime {
 
 /// A time in a clip that repeats.
@@ -10,6 +8,6 @@ struct LapTime {
     double seconds = 0;  ///< From 0 to the clip's duration.
 };
 
-LapTime lap_time(const Clip& clip, double seconds);
+LapTime lap_time(double duration, double seconds);
 
 }  // namespace sinew::runtime

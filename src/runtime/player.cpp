@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/fades.hpp"
 #include "runtime/hierarchy.hpp"
 #include "runtime/laps.hpp"
 
@@ -10,20 +11,8 @@ namespace sinew::runtime {
 namespace {
 
 double time_within(const Clip& clip, bool loop, double seconds) {
-    if (loop) return lap_time(clip, seconds).seconds;
+    if (loop) return lap_time(clip.duration, seconds).seconds;
     return seconds > 0 ? std::min(seconds, double{clip.duration}) : 0;
-}
-
-/// The mean of a share that rises evenly from `start` by `rise`, but stops at 1.
-float mean_share(float start, float rise) {
-    const float left = 1 - start;
-    return rise <= left ? start + rise / 2 : 1 - left * left / (2 * rise);
-}
-
-Motion mixed(const Motion& a, const Motion& b, float share) {
-    const auto mix = [share](float from, float to) { return std::lerp(from, to, share); };
-    return {{mix(a.travel.x, b.travel.x), mix(a.travel.y, b.travel.y), mix(a.travel.z, b.travel.z)},
-            mix(a.turn, b.turn)};
 }
 
 }  // namespace

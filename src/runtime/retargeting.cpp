@@ -1,24 +1,9 @@
 #include "runtime/retargeting.hpp"
 
-#include "sinew/runtime/math.hpp"
+#include "runtime/joint_math.hpp"
 
 namespace sinew::runtime {
 namespace {
-
-/// Negative scales are a half turn, with or without a reflection through the origin. That
-/// reflection commutes with every rotation, so it can be left out.
-Float4 rotation_in(const Float4& scale) {
-    const bool x = scale.x < 0;
-    const bool y = scale.y < 0;
-    const bool z = scale.z < 0;
-    if (x == y && y == z) return identity_rotation;
-    return {y == z ? 1.0F : 0.0F, x == z ? 1.0F : 0.0F, x == y ? 1.0F : 0.0F, 0};
-}
-
-Float4 unscaled_rotation(const Transform& local) {
-    const bool is_plain = local.scale.x >= 0 && local.scale.y >= 0 && local.scale.z >= 0;
-    return is_plain ? local.rotation : product(local.rotation, rotation_in(local.scale));
-}
 
 Matrix partial_model_matrix(const PartialSkeleton& skeleton, std::span<const Transform> locals,
                             std::uint32_t node) {
@@ -77,9 +62,7 @@ void retarget(const Retargeting& plan, std::span<const Transform> source, const 
         ours[node] = product(theirs[joint.from], joint.from_offset);
         if (joint.share > 0)
             ours[node] = nlerp(ours[node], product(theirs[joint.to], joint.to_offset), joint.share);
-        // A half turn undoes itself.
-        local.rotation = product(conjugate(above), ours[node]);
-        local.rotation = unscaled_rotation(local);
+        set_model_rotation(local, above, ours[node]);
     }
 
     const Float3 hips =

@@ -136,8 +136,8 @@ Motion motion_along(const RootCurve& curve, double from_seconds, double to_secon
     if (curve.root.node >= curve.asset.parents.size() || !std::isfinite(to_seconds - from_seconds))
         return {};
     const Path path(curve);
-    const LapTime from = lap_time(clip, from_seconds);
-    const LapTime to = lap_time(clip, to_seconds);
+    const LapTime from = lap_time(clip.duration, from_seconds);
+    const LapTime to = lap_time(clip.duration, to_seconds);
 
     // Back to the start of the first loop, on through whole loops, and into the last.
     Step step = path.reversed(path.until(from.seconds));

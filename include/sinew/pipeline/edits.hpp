@@ -67,6 +67,9 @@ struct Edits {
     std::vector<std::string> foot_events;  ///< Adds `left_foot` and `right_foot` events.
     std::vector<EventRequest> events;
     bool root_turn = false;  ///< `root_motion` takes the turning about the vertical too.
+    /// Finds the humanoid roles and keeps them in `Character::stated_roles`. A `.sinew` of such a
+    /// character has the table by which the runtime retargets.
+    bool humanoid = false;
 };
 
 /// Throws `Error` with `ErrorCode::usage` at an unknown name or a value out of range, and may have

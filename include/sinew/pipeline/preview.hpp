@@ -12,6 +12,10 @@ namespace sinew {
 /// `share` of the way from one pose of a character to another.
 [[nodiscard]] Pose blend_poses(Pose from, const Pose& to, double share);
 
+/// The time of `follower` that is in phase with `seconds` of `leader`, as a blend space of the
+/// runtime keeps them. Both times count on through further loops.
+[[nodiscard]] double time_in_phase(const Clip& leader, const Clip& follower, double seconds);
+
 /// The system's font files that between them have the letters of `utf8` that are not ASCII, and
 /// the letters to take from each.
 [[nodiscard]] std::vector<std::pair<std::filesystem::path, std::u32string>> fonts_for(

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/budget.hpp"
+#include "edit/engine_space.hpp"
+#include "pack/builder.hpp"
+
+/// What follows the header from version 2: events, the humanoid table and metadata.
+namespace sinew::pack {
+
+/// Comes before all else that is laid out. A character that needs no section stays at version 1,
+/// which earlier runtimes open too.
+void pack_sections(Builder& builder, const Character& character, const EngineSpace& space);
+
+/// For a character that has the asset's nodes, meshes, materials and clips.
+void unpack_sections(const runtime::Asset& asset, Character& character, Budget& budget);
+
+}  // namespace sinew::pack
