@@ -34,10 +34,8 @@ struct PoseArrays {
     std::vector<float> morph_weights;
 };
 
-template <class Floats>
-Vec3 xyz(const Floats& v) {
-    return {v.x, v.y, v.z};
-}
+/// An object, so that argument-dependent lookup does not prefer `runtime::xyz`.
+inline constexpr auto xyz = [](const auto& v) { return Vec3(v.x, v.y, v.z); };
 
 /// Skins every instance of an asset.
 class Skins {
