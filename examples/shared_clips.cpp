@@ -35,7 +35,8 @@ struct Actor {
         : asset(character),
           animator(asset, {.node = find_role(asset, "hips"), .turns = false}),
           position{x, 0, 0} {
-        animator.play(0, BlendSpace({{binding.bind("walk"), {0, 0}}, {binding.bind("run"), {1, 0}}}));
+        animator.play(0,
+                      BlendSpace({{binding.bind("walk"), {0, 0}}, {binding.bind("run"), {1, 0}}}));
         std::vector<float> mask(asset.parents.size());
         mask_subtree(asset, find_role(asset, "leftUpperArm"), 1, mask);
         upper_body = animator.add_layer({.mode = LayerMode::model_space, .node_mask = mask});
@@ -119,7 +120,8 @@ int main(int argc, char** argv) {
 
     for (int frame = 1; frame <= 120; ++frame) {
         for (Actor& actor : actors) {
-            if (frame == 20) actor.animator.play(actor.upper_body, actor.wave, {.fade_seconds = 0.3F});
+            if (frame == 20)
+                actor.animator.play(actor.upper_body, actor.wave, {.fade_seconds = 0.3F});
             if (frame == 75) actor.animator.stop(actor.upper_body, 0.3F, Transition::inertialised);
             actor.update(static_cast<float>(frame) / 30, 1 / 30.0F, {-3, 1.5F, 5});
         }

@@ -64,14 +64,32 @@ set(packed_hero ${CMAKE_CURRENT_BINARY_DIR}/hero.sinew)
 add_custom_command(OUTPUT ${packed_hero}
   COMMAND sinew_cli convert ${PROJECT_SOURCE_DIR}/samples/hero.fbx --max-influences 4 -o ${packed_hero}
   DEPENDS sinew_cli ${PROJECT_SOURCE_DIR}/samples/hero.fbx VERBATIM)
-add_custom_target(sinew_packed_hero DEPENDS ${packed_hero})
-add_dependencies(sinew_tests sinew_packed_hero play_on_cpu mix_clips skin_by_hand convert_in_memory)
+set(samples ${PROJECT_SOURCE_DIR}/samples)
+file(GLOB moves ${samples}/moves/*.bvh)
+set(humanoids)
+foreach(source library.sinew.json hero.fbx robot.gltf)
+  cmake_path(GET source STEM name)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/humanoid_${name}.sinew)
+  add_custom_command(OUTPUT ${output}
+    COMMAND sinew_cli convert ${samples}/${source} --humanoid -o ${output}
+            "$<$<STREQUAL:${name},library>:--input-scale;cm>"
+    DEPENDS sinew_cli ${samples}/${source} ${moves} VERBATIM COMMAND_EXPAND_LISTS)
+  list(APPEND humanoids ${output})
+endforeach()
+add_custom_target(sinew_packed_hero DEPENDS ${packed_hero} ${humanoids})
+add_dependencies(sinew_tests sinew_packed_hero play_on_cpu mix_clips shared_clips skin_by_hand
+  convert_in_memory)
 
 add_test(NAME Examples.PlayAndSkinOnTheCpu COMMAND play_on_cpu ${packed_hero} walk wave)
 # Where Blender has the highest point, one second into the wave.
 set_tests_properties(Examples.PlayAndSkinOnTheCpu PROPERTIES
   PASS_REGULAR_EXPRESSION "-0.112 1.489 -0.064")
 add_test(NAME Examples.MixClips COMMAND mix_clips ${packed_hero})
+add_test(NAME Examples.ShareClips COMMAND shared_clips ${CMAKE_CURRENT_BINARY_DIR}/frame ${humanoids})
+# A second's walk, two of speeding up and a second's run cover 7.6 m on the library's own legs, of
+# 0.85 m. The hero's are shorter, and the robot's 1.085 m.
+set_tests_properties(Examples.ShareClips PROPERTIES
+  PASS_REGULAR_EXPRESSION "right_foot.*left_foot.*travelled [45]\\.. m.travelled 9\\.. m")
 add_test(NAME Examples.SkinByHand COMMAND skin_by_hand ${PROJECT_SOURCE_DIR}/samples/hero.fbx)
 add_test(NAME Examples.ConvertInMemory COMMAND convert_in_memory ${PROJECT_SOURCE_DIR}/samples/hero.fbx)
 if(TARGET skin_on_gpu)

@@ -4,6 +4,7 @@
 
 #include "runtime/fades.hpp"
 #include "runtime/joint_math.hpp"
+#include "runtime/layers.hpp"
 
 namespace sinew::runtime {
 namespace {
@@ -11,13 +12,9 @@ namespace {
 /// An additive layer's weight has no natural limit, but its square must stay finite.
 constexpr float heaviest_additive_layer = 1e6F;
 
-float up_to(float most, float value) {
-    return value > 0 ? std::min(value, most) : 0;
-}
-
 std::vector<float> copy_mask(std::span<const float> mask, std::size_t count) {
     std::vector<float> copy(mask.empty() ? 0 : count);
-    for (std::size_t at = 0; at < copy.size(); ++at) copy[at] = up_to(1, mask[at]);
+    for (std::size_t at = 0; at < copy.size(); ++at) copy[at] = up_to(mask[at], 1);
     return copy;
 }
 
@@ -69,7 +66,7 @@ AnimatorLayer::AnimatorLayer(const Asset& character, const LayerOptions& options
 
 void AnimatorLayer::play(const BoundClip& clip, const BlendSpace& space, const PlayOptions& options,
                          AnimatorContext& context) {
-    const float seconds = up_to(static_cast<float>(longest_step), options.fade_seconds);
+    const float seconds = up_to(options.fade_seconds, static_cast<float>(longest_step));
     const bool is_inertialised = options.transition == Transition::inertialised;
     stack_.push({clip, space, options, parameter_}, is_inertialised ? 0 : seconds, context);
     if (is_inertialised || seconds == 0) {
@@ -79,7 +76,7 @@ void AnimatorLayer::play(const BoundClip& clip, const BlendSpace& space, const P
 }
 
 void AnimatorLayer::set_weight(float weight) {
-    weight_ = up_to(mode_ == LayerMode::additive ? heaviest_additive_layer : 1, weight);
+    weight_ = up_to(weight, mode_ == LayerMode::additive ? heaviest_additive_layer : 1);
 }
 
 void AnimatorLayer::set_parameter(Float2 parameter) {

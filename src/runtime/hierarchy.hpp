@@ -5,7 +5,7 @@
 /// Small questions about an asset.
 namespace sinew::runtime {
 
-/// False if `node` is not there.
+/// Whether both nodes are there, and `node` is `top` or below it.
 inline bool is_at_or_below(const Asset& asset, std::uint32_t node, std::uint32_t top) {
     if (node >= asset.parents.size()) return false;
     while (node > top && node != no_index) node = asset.parents[node];

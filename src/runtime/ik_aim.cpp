@@ -57,7 +57,7 @@ AimFrame frame_in_node(const Asset& asset, std::uint32_t node, const AimOptions&
 
 bool is_chain(const Asset& asset, std::span<const AimJoint> chain) {
     const auto is_broken = [&](const AimJoint& above, const AimJoint& below) {
-        return above.node == below.node || !in_subtree(asset, below.node, above.node);
+        return above.node == below.node || !is_at_or_below(asset, below.node, above.node);
     };
     return !chain.empty() && chain.back().node < asset.parents.size() &&
            std::ranges::adjacent_find(chain, is_broken) == chain.end();

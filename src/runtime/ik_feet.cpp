@@ -45,7 +45,7 @@ bool place_feet(const Asset& asset, std::uint32_t hips, std::span<const Foot> fe
     float lowest = std::numeric_limits<float>::max();
     float shortest = std::numeric_limits<float>::max();
     for (const Foot& foot : feet) {
-        if (!is_solvable(skeleton, foot.leg) || !in_subtree(asset, foot.leg.start, hips))
+        if (!is_solvable(skeleton, foot.leg) || !is_at_or_below(asset, foot.leg.start, hips))
             return false;
         const float lift = change_for(foot, position_of(model[foot.leg.end]), up, options).lift;
         if (!std::isfinite(lift) || (foot.weight > 0 && !all_finite(foot.ground.normal)))

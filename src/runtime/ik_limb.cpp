@@ -142,9 +142,9 @@ void set_model_rotation(const PosedSkeleton& skeleton, std::uint32_t node, const
 
 bool is_solvable(const PosedSkeleton& skeleton, const Limb& limb) {
     return skeleton.is_complete() && limb.start < limb.middle && limb.middle < limb.end &&
-           in_subtree(skeleton.asset, limb.end, limb.middle) &&
-           in_subtree(skeleton.asset, limb.middle, limb.start) && all_finite(limb.bend_direction) &&
-           all_finite(skeleton.model[limb.end]);
+           is_at_or_below(skeleton.asset, limb.end, limb.middle) &&
+           is_at_or_below(skeleton.asset, limb.middle, limb.start) &&
+           all_finite(limb.bend_direction) && all_finite(skeleton.model[limb.end]);
 }
 
 }  // namespace solving

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "sinew/runtime/animation.hpp"
 
 /// What blending and adding have in common.
@@ -23,6 +25,11 @@ inline bool covers(const Asset& asset, const Layer& layer) {
 /// 0 for what is not a number, too.
 inline float at_least_zero(float value) {
     return value > 0 ? value : 0;
+}
+
+/// From 0 to `most`, likewise.
+inline float up_to(float value, float most) {
+    return value > 0 ? std::min(value, most) : 0;
 }
 
 inline float masked(float weight, std::span<const float> mask, std::size_t index) {

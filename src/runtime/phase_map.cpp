@@ -54,7 +54,8 @@ PhaseMap::PhaseMap(const BoundClip& clip, std::span<const std::string_view> cycl
 double PhaseMap::phase_in_loop(double time) const {
     const auto next = std::upper_bound(times.begin() + 1, times.end() - 1, time);
     const double span = *next - next[-1];
-    return static_cast<double>(next - times.begin() - 1) + (span > 0 ? (time - next[-1]) / span : 0);
+    return static_cast<double>(next - times.begin() - 1) +
+           (span > 0 ? (time - next[-1]) / span : 0);
 }
 
 double PhaseMap::phase_at(double time) const {

@@ -2,12 +2,6 @@
 
 namespace sinew::runtime::solving {
 
-Float3 direction_of(Axis axis) {
-    const int line = static_cast<int>(axis) / 2;
-    const float sign = static_cast<int>(axis) % 2 == 0 ? 1.0F : -1.0F;
-    return {line == 0 ? sign : 0, line == 1 ? sign : 0, line == 2 ? sign : 0};
-}
-
 Float3 perpendicular(const Float3& axis, const Float3& toward) {
     Float3 side = rejection(unit_or(toward, {}), axis);
     if (dot(side, side) < 1e-10F)
@@ -28,12 +22,6 @@ Float4 partial_rotation(const Float4& rotation, float share, float max_angle) {
     return axis_angle(axis, up_to(max_angle, angle) * share);
 }
 
-bool in_subtree(const Asset& asset, std::uint32_t node, std::uint32_t root) {
-    if (node >= asset.parents.size() || root > node) return false;
-    while (node > root && node != no_index) node = asset.parents[node];
-    return node == root;
-}
-
 Matrix relative_matrix(const Asset& asset, std::span<const Transform> locals, std::uint32_t node,
                        std::uint32_t ancestor) {
     Matrix matrix = identity_matrix;
@@ -51,7 +39,7 @@ void PosedSkeleton::update_subtree(std::uint32_t root) const {
     bool is_inside = false;
     for (std::uint32_t node = root; node < asset.parents.size(); ++node) {
         if (node == root || asset.parents[node] != node - 1)
-            is_inside = in_subtree(asset, node, root);
+            is_inside = is_at_or_below(asset, node, root);
         if (is_inside) update_node(node);
     }
 }

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "sinew/runtime/animation.hpp"
+#include "runtime/hierarchy.hpp"
+#include "runtime/layers.hpp"
 #include "sinew/runtime/math.hpp"
 
 /// What IK and springs have in common.
@@ -26,11 +27,6 @@ bool all_finite(const std::optional<Value>& value) {
     return !value || all_finite(*value);
 }
 
-/// From 0 to `most`, and 0 for what is not a number.
-inline float up_to(float value, float most) {
-    return value > 0 ? std::min(value, most) : 0;
-}
-
 inline Float3 mix(const Float3& from, const Float3& to, float share) {
     return from + (to - from) * share;
 }
@@ -45,8 +41,6 @@ inline float volume_of(const Matrix& matrix) {
     return dot(cross(xyz(matrix.columns[0]), xyz(matrix.columns[1])), xyz(matrix.columns[2]));
 }
 
-Float3 direction_of(Axis axis);
-
 /// A unit vector perpendicular to a unit axis, on the side of `toward` if that has one.
 Float3 perpendicular(const Float3& axis, const Float3& toward);
 
@@ -55,9 +49,6 @@ float angle_about(const Float3& axis, const Float3& from, const Float3& to);
 
 /// About the same axis, by `share` of its angle or of `max_angle`, whichever is less.
 Float4 partial_rotation(const Float4& rotation, float share, float max_angle = 4);
-
-/// Whether both nodes are there, and `node` is `root` or below it.
-bool in_subtree(const Asset& asset, std::uint32_t node, std::uint32_t root);
 
 /// From a node's space to an ancestor's, or to the model's for `no_index`.
 Matrix relative_matrix(const Asset& asset, std::span<const Transform> locals, std::uint32_t node,
