@@ -69,6 +69,16 @@ float softened(float distance, float reach, float softness) {
     return zone > 0 && excess > 0 ? reach - zone * std::exp(-excess / zone) : distance;
 }
 
+/// Whether a limb hangs from a spine that runs forward, in the stored pose.
+bool is_foreleg(const Asset& asset, const Limb& limb) {
+    const std::uint32_t parent = asset.parents[limb.start];
+    if (parent == no_index || asset.parents[parent] == no_index) return false;
+    const Float3 spine = transform_direction(
+        relative_matrix(asset, asset.stored_locals.span(), asset.parents[parent]),
+        xyz(asset.stored_locals[parent].translation));
+    return dot(unit_or(spine, {}), direction_of(asset.space.forward)) > 0.7F;
+}
+
 /// The way that a nearly straight limb should bend, in the space of its start's parent.
 Float3 preferred_side(const PosedSkeleton& skeleton, const Limb& limb,
                       const std::optional<Float3>& pole_side) {
@@ -88,8 +98,8 @@ Float3 preferred_side(const PosedSkeleton& skeleton, const Limb& limb,
     if (pole_side) return *pole_side;
     // Knees point forward. Elbows point as they were modelled, or else back.
     const Float3 forward = from_stored(direction_of(asset.space.forward));
-    if (dot(stored.along, from_stored(direction_of(asset.space.up))) < -0.9F)
-        return carried(forward);
+    const bool is_leg = dot(stored.along, from_stored(direction_of(asset.space.up))) < -0.9F;
+    if (is_leg && !is_foreleg(asset, limb)) return carried(forward);
     return carried(stored.bend > 0.01F ? stored.bulge : forward * -1);
 }
 

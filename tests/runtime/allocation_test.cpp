@@ -2,6 +2,9 @@
 #include <new>
 
 #include "playing.hpp"
+#include "posing.hpp"
+#include "sinew/runtime/ik.hpp"
+#include "sinew/runtime/springs.hpp"
 
 namespace {
 
@@ -66,6 +69,32 @@ TEST(Allocation, HappensWhenAPlayerIsMadeAndNeverWhilePlaying) {
                   runtime::add(*asset, {layer.view(), 0.5F}, mixed.view()) &&
                   runtime::local_to_model(*asset, mixed.locals, model) &&
                   skins.update(mixed.view(), model);
+    }
+    EXPECT_EQ(allocations - before, 0U);
+    EXPECT_TRUE(all_ran);
+}
+
+TEST(Allocation, HappensWhenSpringsAreMadeAndNeverInThemOrInIk) {
+    SolverRig rig(node_chain(std::vector<Vec3>(6, {0, -0.2, 0})));
+    const runtime::SpringChain chains[] = {{3}};
+    const runtime::SpringCollider colliders[] = {{.node = 0, .radius = 0.1F, .end_node = 1}};
+    const runtime::AimJoint neck[] = {{0}, {1}};
+    const runtime::Foot feet[] = {{{1, 2, 3}}};
+
+    std::size_t before = allocations;
+    runtime::Springs springs(rig.asset, chains, colliders);
+    EXPECT_GT(allocations - before, 0U);
+
+    before = allocations;
+    bool all_ran = true;
+    for (int frame = 0; frame < 100; ++frame) {
+        if (frame == 50) springs.reset();
+        rig.restore();
+        const runtime::Float3 target{0.01F * static_cast<float>(frame), 0, 1};
+        all_ran = all_ran && place_feet(rig.asset, 0, feet, rig.pose, rig.model) &&
+                  solve_two_bone(rig.asset, {1, 2, 3}, target, rig.pose, rig.model) &&
+                  aim(rig.asset, neck, target, rig.pose, rig.model) &&
+                  springs.advance(1 / 60.0F, runtime::identity_matrix, rig.pose, rig.model);
     }
     EXPECT_EQ(allocations - before, 0U);
     EXPECT_TRUE(all_ran);

@@ -103,6 +103,12 @@ TEST(TwoBone, BendsAKneeForwardThatRestsALittleSidewaysAndBack) {
     EXPECT_TRUE(near(rig.place(1), {0, 0.7, 0.4}, 0.03));
 }
 
+TEST(TwoBone, BendsAStraightForelegBack) {
+    SolverRig rig(node_chain({{0, 1, -1}, {0, 0, 1}, {0, 0, 0}, {0, -0.5, 0}, {0, -0.5, 0}}));
+    ASSERT_TRUE(solve_two_bone(rig.asset, {2, 3, 4}, {0, 0.4F, 0}, rig.pose, rig.model));
+    EXPECT_TRUE(near(rig.place(3), {0, 0.7, -0.4}, 1e-5));
+}
+
 TEST(TwoBone, GetsAsNearAsItCanToATargetTooFarOrTooNear) {
     SolverRig rig(node_chain({{0, 0, 0}, {0.6, 0, 0}, {0, 0.4, 0}}));
     const auto end = [&](const runtime::Float3& target) {
