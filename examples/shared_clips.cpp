@@ -81,6 +81,11 @@ struct Actor {
                 obj << (at % 3 == 0 ? "f -" : "-") << points.size() - mesh.indices[at]
                     << (at % 3 == 2 ? '\n' : ' ');
         }
+        for (const Float3& corner : {Float3{-1, 0, -1}, {-1, 0, 1}, {1, 0, 1}, {1, 0, -1}}) {
+            const auto [x, y, z] = ground_under(position + corner);
+            obj << "v " << x << ' ' << y << ' ' << z << '\n';
+        }
+        obj << "f -4 -3 -2 -1\n";
     }
 
     const Asset& asset;
@@ -89,18 +94,6 @@ struct Actor {
     std::uint32_t upper_body = 0;
     BoundClip wave;
 };
-
-void write_frame(const std::string& path, std::vector<Actor>& actors) {
-    std::ofstream obj(path);
-    for (Actor& actor : actors) actor.write(obj);
-    const Float3 corners[] = {actors.front().position + Float3{-0.7F, 0, -1},
-                              actors.front().position + Float3{-0.7F, 0, 1},
-                              actors.back().position + Float3{0.7F, 0, 1},
-                              actors.back().position + Float3{0.7F, 0, -1}};
-    for (const Float3& corner : corners)
-        obj << "v " << corner.x << ' ' << ground_under(corner).y << ' ' << corner.z << '\n';
-    obj << "f -4 -3 -2 -1\n";
-}
 
 }  // namespace
 
@@ -115,7 +108,7 @@ int main(int argc, char** argv) {
         const Binding binding(*character, *library);
         if (binding.status() != BindStatus::ok) return std::puts(describe(binding.status())), 1;
         if (find_role(*character, "hips") == no_index) return std::puts("it has no roles"), 1;
-        actors.emplace_back(*character, binding, 1.2F * static_cast<float>(at - 3));
+        actors.emplace_back(*character, binding, 2 * static_cast<float>(at - 3));
     }
 
     for (int frame = 1; frame <= 120; ++frame) {
@@ -125,7 +118,9 @@ int main(int argc, char** argv) {
             if (frame == 75) actor.animator.stop(actor.upper_body, 0.3F, Transition::inertialised);
             actor.update(static_cast<float>(frame) / 30, 1 / 30.0F, {-3, 1.5F, 5});
         }
-        if (frame % 10 == 0) write_frame(argv[1] + std::to_string(frame) + ".obj", actors);
+        if (frame % 10 != 0) continue;
+        std::ofstream obj(argv[1] + std::to_string(frame) + ".obj");
+        for (Actor& actor : actors) actor.write(obj);
     }
     for (const Actor& actor : actors) std::printf("travelled %.1f m\n", actor.position.z);
 }

@@ -86,10 +86,10 @@ set_tests_properties(Examples.PlayAndSkinOnTheCpu PROPERTIES
   PASS_REGULAR_EXPRESSION "-0.112 1.489 -0.064")
 add_test(NAME Examples.MixClips COMMAND mix_clips ${packed_hero})
 add_test(NAME Examples.ShareClips COMMAND shared_clips ${CMAKE_CURRENT_BINARY_DIR}/frame ${humanoids})
-# A second's walk, two of speeding up and a second's run cover 7.6 m on the library's own legs, of
-# 0.85 m. The hero's are shorter, and the robot's 1.085 m.
+# A second's walk, two of speeding up and a second's run cover 7.5 m on the library's own legs, of
+# 0.85 m. The robot's are 1.085 m.
 set_tests_properties(Examples.ShareClips PROPERTIES
-  PASS_REGULAR_EXPRESSION "right_foot.*left_foot.*travelled [45]\\.. m.travelled 9\\.. m")
+  PASS_REGULAR_EXPRESSION "right_foot.*left_foot.*travelled 9\\.6 m")
 add_test(NAME Examples.SkinByHand COMMAND skin_by_hand ${PROJECT_SOURCE_DIR}/samples/hero.fbx)
 add_test(NAME Examples.ConvertInMemory COMMAND convert_in_memory ${PROJECT_SOURCE_DIR}/samples/hero.fbx)
 if(TARGET skin_on_gpu)

@@ -129,6 +129,22 @@ bool is_same_space(const Matrix& a, const Matrix& b, float size) {
     return true;
 }
 
+/// Rigs of different makers still share names such as `root` and `Hips`. A subset has most of the
+/// joints that the library moves, or else most of the character's bones.
+bool shares_most_joints(const SkeletonSurvey& library, std::span<const std::uint32_t> matches,
+                        const std::vector<bool>& is_bone) {
+    const bool has_keys = std::count(library.is_keyed.begin(), library.is_keyed.end(), true) > 0;
+    std::ptrdiff_t lead = 0;  // Of the library's joints that are matched, over those that are not.
+    std::ptrdiff_t matched_bones = 0;
+    for (std::size_t node = 0; node < matches.size(); ++node) {
+        const bool is_matched = matches[node] != no_index;
+        if (has_keys ? library.is_keyed[node] : library.asset.node_kinds[node] == NodeKind::bone)
+            lead += is_matched ? 1 : -1;
+        if (is_matched && is_bone[matches[node]]) ++matched_bones;
+    }
+    return lead >= 0 || 2 * matched_bones > std::count(is_bone.begin(), is_bone.end(), true);
+}
+
 }  // namespace
 
 SkeletonDifference compare_skeletons(const Asset& library, const Asset& character,
@@ -142,19 +158,12 @@ SkeletonDifference compare_skeletons(const Asset& library, const Asset& characte
     const SkeletonSurvey ours(library, is_ours_matched);
     const SkeletonSurvey theirs(character, is_theirs_matched);
     const std::vector<bool> is_bone = bone_ends(character);
+    if (!shares_most_joints(ours, matches, is_bone)) return {BindStatus::no_common_joint};
     const float size = skeleton_size(theirs.model, is_bone);
 
-    // Two rigs of different makers still share names such as `root`, `Armature` and `Hips`.
-    std::size_t keyed = 0;
-    std::size_t keyed_and_matched = 0;
-    std::size_t matched_bones = 0;
     for (std::uint32_t node = 0; node < matches.size(); ++node) {
-        keyed += ours.is_keyed[node] ? 1 : 0;
         const std::uint32_t match = matches[node];
         if (match == no_index) continue;
-        keyed_and_matched += ours.is_keyed[node] ? 1 : 0;
-        matched_bones += is_bone[match] ? 1 : 0;
-
         const SkeletonSurvey::Link& our = ours.links[node];
         const SkeletonSurvey::Link& their = theirs.links[match];
         if ((our.ancestor == no_index ? no_index : matches[our.ancestor]) != their.ancestor)
@@ -174,9 +183,7 @@ SkeletonDifference compare_skeletons(const Asset& library, const Asset& characte
               std::max(bone_tolerance * bone, size_tolerance * size)))
             return {BindStatus::different_rest_pose, node};
     }
-    const auto bones = static_cast<std::size_t>(std::count(is_bone.begin(), is_bone.end(), true));
-    const bool is_subset = 2 * keyed_and_matched >= keyed || 2 * matched_bones > bones;
-    return {is_subset ? BindStatus::ok : BindStatus::no_common_joint};
+    return {};
 }
 
 }  // namespace sinew::runtime

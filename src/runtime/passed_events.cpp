@@ -27,7 +27,9 @@ std::pair<std::int64_t, std::int64_t> occurrences_in(std::span<const Item> event
     };
     if (step.to > step.from)
         return {count_before(step.from, !step.is_first, false), count_before(step.to, true, false)};
-    return {count_before(step.from, step.is_first, true), count_before(step.to, false, true)};
+    const bool starts_at_zero = step.is_first && step.from == 0;
+    return {count_before(step.from, step.is_first, !starts_at_zero),
+            count_before(step.to, false, true)};
 }
 
 }  // namespace

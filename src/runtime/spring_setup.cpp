@@ -81,11 +81,12 @@ bool Springs::add_chain(const SpringChain& chain, std::span<Bone> by_node) {
     using namespace solving;
     const Asset& asset = *asset_;
     const bool has_end = chain.end != no_index;
-    if (!in_subtree(asset, has_end ? chain.end : chain.root, chain.root) || !all_finite(chain.tip))
+    if (!is_at_or_below(asset, has_end ? chain.end : chain.root, chain.root) ||
+        !all_finite(chain.tip))
         return false;
     for (std::uint32_t node = chain.root; node < by_node.size(); ++node) {
-        if (!in_subtree(asset, node, chain.root)) continue;
-        if (has_end && !in_subtree(asset, chain.end, node)) continue;
+        if (!is_at_or_below(asset, node, chain.root)) continue;
+        if (has_end && !is_at_or_below(asset, chain.end, node)) continue;
         Bone& bone = by_node[node] = {};
         bone.settings = in_range(chain.settings);
         const TipChildren children = tip_children(asset, node);
@@ -120,7 +121,7 @@ void Springs::weigh_bones() {
     for (std::size_t at = bones_.size(); at-- > 0;) {
         Bone& bone = bones_[at];
         if (!bone.swings) continue;
-        bone.leverage = 1 + solving::up_to((above[at] + below[at]) / own[at], 1e3F);
+        bone.leverage = 1 + up_to((above[at] + below[at]) / own[at], 1e3F);
         if (bone.driver == no_index) continue;
         bones_[bone.driver].mass += bone.mass;
         below[bone.driver] = std::max(below[bone.driver], own[at] + below[at]);

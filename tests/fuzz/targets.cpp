@@ -14,6 +14,8 @@
 #include "sinew/runtime/skinning.hpp"
 #include "sinew/sinew.hpp"
 #include "skeleton/humanoid.hpp"
+#include "support/animate_every_way.hpp"
+#include "support/support.hpp"
 
 namespace sinew::test {
 namespace fs = std::filesystem;
@@ -38,6 +40,11 @@ void mend_checksum(Bytes& file) {
 void play(ByteView file) {
     const runtime::Asset* asset = runtime::open(file).asset;
     if (asset == nullptr) return;
+    static const Bytes sound = read_file(project_file("tests/data/library-v2.sinew"));
+    const runtime::Asset& other = *runtime::open(sound).asset;
+    animate_every_way(*asset, *asset);
+    animate_every_way(*asset, other);
+    animate_every_way(other, *asset);
     runtime::Player player(*asset, {0});
     for (const runtime::Clip& clip : asset->clips) {
         player.cross_fade(clip, 0.5F);

@@ -22,7 +22,7 @@ faults = []
 # The files that the manual's commands assume.
 PREPARATION = """
 mkdir samples art; for place in . samples art; do cp "$SAMPLE" $place; done
-cp -r "${SAMPLE%/*}"/{moves,player.sinew.json} .
+cp -r "${SAMPLE%/*}"/{moves,*.sinew.json,robot.gltf} .
 printf 'v 0 0 0\\nv 0 1 0\\nv 0.1 0 0\\nf 1 2 3\\n' > sword.obj
 for format in glb ma sinew; do sinew convert hero.fbx -o hero.$format; done
 sinew convert hero.fbx --clip walk --no-mesh -o walk.fbx

@@ -3,6 +3,7 @@
 
 #include "playing.hpp"
 #include "posing.hpp"
+#include "sinew/runtime/animator.hpp"
 #include "sinew/runtime/ik.hpp"
 #include "sinew/runtime/springs.hpp"
 
@@ -72,6 +73,39 @@ TEST(Allocation, HappensWhenAPlayerIsMadeAndNeverWhilePlaying) {
     }
     EXPECT_EQ(allocations - before, 0U);
     EXPECT_TRUE(all_ran);
+}
+
+TEST(Allocation, HappensWhenAnAnimatorIsMadeAndNeverWhileAnimating) {
+    const Bytes file = read_file(project_file("tests/data/library-v2.sinew"));
+    const runtime::Asset& asset = *runtime::open(file).asset;
+    const runtime::Binding retargeted(asset, asset, {runtime::Retarget::always});
+    const runtime::BoundClip clips[] = {runtime::Binding(asset).bind("walk"),
+                                        retargeted.bind("run"), retargeted.bind("wave")};
+    const runtime::BlendSpace space({{clips[0], {0, 0}}, {clips[1], {1, 0}}, {clips[2], {0, 1}}});
+    runtime::Animator original(asset, {0});
+    const std::vector<float> mask(asset.parents.size(), 0.5F);
+    for (const auto mode : {runtime::LayerMode::additive, runtime::LayerMode::model_space})
+        original.add_layer({mode, mask});
+
+    std::size_t before = allocations;
+    runtime::Animator animator = original;
+    EXPECT_GT(allocations - before, 0U);
+
+    before = allocations;
+    std::size_t events = 0;
+    for (std::uint32_t frame = 0; frame < 300; ++frame) {
+        // Fades come faster than they end, so every layer fills up.
+        const std::uint32_t layer = frame % 3;
+        if (frame % 2 == 0) animator.play(layer, space, {.fade_seconds = 9});
+        if (frame % 37 == 0)
+            animator.play(layer, clips[frame % 2], {0.2F, runtime::Transition::inertialised});
+        if (frame % 53 == 0) animator.stop(layer, 0.1F);
+        animator.set_parameter(layer, {0.3F, 0.3F});
+        animator.advance(frame % 50 == 0 ? 3 : 1 / 60.0F);
+        while (animator.next_event()) ++events;
+    }
+    EXPECT_EQ(allocations - before, 0U);
+    EXPECT_GT(events, 100U);
 }
 
 TEST(Allocation, HappensWhenSpringsAreMadeAndNeverInThemOrInIk) {

@@ -4,6 +4,9 @@
 
 #include "playing.hpp"
 #include "runtime/checksum.hpp"
+#include "sinew/runtime/metadata.hpp"
+#include "support/animate_every_way.hpp"
+#include "support/humanoids.hpp"
 #include "support/simd.hpp"
 
 namespace sinew::test {
@@ -227,6 +230,41 @@ TEST(ForgedFile, IsRefusedOrPlaysWithinItsBuffers) {
         EXPECT_GT(played, count / 10);
         EXPECT_LT(played, count * 9 / 10);
     });
+}
+
+TEST(Version2, PlaysTheSectionsOfItsFixture) {
+    const Bytes file = read_file(project_file("tests/data/library-v2.sinew"));
+    const runtime::Asset* library = runtime::open(file).asset;
+    ASSERT_NE(library, nullptr);
+    EXPECT_EQ(runtime::copyright(*library), "The Sinew authors");
+    ASSERT_EQ(runtime::properties(*library).size(), 1U);
+    EXPECT_EQ(runtime::properties(*library)[0].value.view(), "0.5");
+    EXPECT_EQ(runtime::find_role(*library, "leftLowerLeg"),
+              runtime::find_node(*library, "LeftLeg"));
+
+    Character robot = sample_file("robot.gltf");
+    Report report;
+    apply_edits(robot, {.humanoid = true}, report);
+    const Playable packed(robot);
+    const runtime::BoundClip walk = runtime::Binding(packed.asset, *library).bind("walk");
+    EXPECT_TRUE(walk.loops());
+    EXPECT_EQ(walk.events().size(), 2U);
+    // A stride of 1.1 m on legs of 0.85 m, for legs of 1.085 m.
+    EXPECT_NEAR(walk.root_motion({0}, 0, walk.duration()).travel.z, 1.1 / 0.85 * 1.085, 2e-3);
+}
+
+TEST(ForgedFile, IsRefusedOrBindsAndAnimatesWithinItsBuffers) {
+    const Bytes sound = read_file(project_file("tests/data/library-v2.sinew"));
+    const runtime::Asset& other = *runtime::open(sound).asset;
+    std::mt19937 random(3);
+    int played = 0;
+    for (int trial = 0; trial < 1500; ++trial) {
+        const Bytes file = mutated(sound, random);
+        const runtime::Asset* asset = runtime::open(file).asset;
+        if (asset == nullptr) continue;
+        played += animate_every_way(*asset, other) && animate_every_way(other, *asset) ? 1 : 0;
+    }
+    EXPECT_GT(played, 150);
 }
 
 TEST(ForgedFile, UnpacksToAValidCharacterOrAnError) {

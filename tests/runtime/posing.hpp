@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "animation/rest_fit.hpp"
 #include "playing.hpp"
 #include "sinew/pose/pose.hpp"
 #include "sinew/runtime/math.hpp"
@@ -12,10 +13,6 @@ namespace sinew::test {
 
 inline runtime::Float3 float3_of(const Vec3& v) {
     return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
-inline double angle_between(const Vec3& a, const Vec3& b) {
-    return std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b));
 }
 
 /// Nodes at these offsets, each the child of the one before.

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "animation/rest_fit.hpp"
 #include "animation/retarget.hpp"
 #include "edit/engine_space.hpp"
 #include "model/math.hpp"
@@ -11,6 +12,7 @@
 #include "sinew/pipeline/edits.hpp"
 #include "sinew/runtime/binding.hpp"
 #include "sinew/runtime/pose_buffer.hpp"
+#include "skeleton/hierarchy.hpp"
 
 namespace sinew::test {
 namespace {
@@ -30,12 +32,14 @@ Pose pose_from(const runtime::PoseBuffer& played, Character skeleton, const Engi
 }
 
 void compare_limb(const Figure& target, const Humanoid::Limb& own, std::span<const Mat4> ours,
-                  const Humanoid::Limb& other, std::span<const Mat4> theirs,
+                  const Figure& source, const Humanoid::Limb& other, std::span<const Mat4> theirs,
                   RuntimeRetargeting& result) {
     using Limb = Humanoid::Limb;
     for (const auto& [from, to] :
          {std::pair{&Limb::upper, &Limb::lower}, {&Limb::lower, &Limb::end}}) {
         if (own.*to == no_index || other.*to == no_index) continue;
+        // A foot that is not below its shin may leave it, and then does not show where it points.
+        if (!is_below(source.character.nodes, other.*to, other.*from)) continue;
         const Vec3 bone(ours[own.*to][3] - ours[own.*from][3]);
         const Vec3 wanted(theirs[other.*to][3] - theirs[other.*from][3]);
         const double at_rest = glm::distance(target.place(own.*from), target.place(own.*to));
@@ -75,9 +79,9 @@ RuntimeRetargeting retarget_at_run_time(Character character, Character library, 
         const std::vector<Mat4> baked = target.posed(sample_pose(character, offline, seconds));
         for (const std::size_t side : {0, 1}) {
             const Humanoid::Limb& leg = target.roles.legs[side];
-            compare_limb(target, leg, ours, source.roles.legs[side], theirs, result);
-            compare_limb(target, target.roles.arms[side], ours, source.roles.arms[side], theirs,
-                         result);
+            compare_limb(target, leg, ours, source, source.roles.legs[side], theirs, result);
+            compare_limb(target, target.roles.arms[side], ours, source, source.roles.arms[side],
+                         theirs, result);
             result.lowest_ankle =
                 std::min(result.lowest_ankle,
                          (ours[leg.end][3].y - target.ankle_height) / target.leg_length);
