@@ -77,9 +77,10 @@ Command with_weight_job(Command command, WeightCall call) {
 
 std::vector<Command> weights_commands() {
     return {
-        {"weights", "Limit, transfer, mirror, smooth and clean up skin weights",
+        {"weights", "Bind, limit, transfer, mirror, smooth and clean up skin weights",
          "Each tool says how far it moved the surface.\n"
          "Run `sinew weights TOOL --help` for its options and examples."},
+        bind_command(),
         limit_command(),
         linearize_command(),
         transfer_command(),

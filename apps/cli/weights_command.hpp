@@ -21,6 +21,7 @@ Command with_weight_job(Command command, WeightCall call);
 Command limit_command();
 Command linearize_command();
 Command transfer_command();
+Command bind_command();
 Command mirror_command();
 Command smooth_command();
 Command prune_command();

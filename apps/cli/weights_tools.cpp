@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "sinew/weights/bind.hpp"
 #include "weights_command.hpp"
 
 namespace sinew::cli {
@@ -132,6 +133,42 @@ Command mirror_command() {
         });
 }
 
+namespace {
+
+/// What corrects the character's space is not for another file.
+Character load_other(const std::vector<std::string>& files, const WeightJob& job) {
+    ReadOptions read = job.read;
+    read.input_up.reset();
+    read.input_scale.reset();
+    return load(to_paths(files), job.report, read);
+}
+
+}  // namespace
+
+Command bind_command() {
+    struct Arguments {
+        std::vector<std::string> skeleton;
+        std::optional<unsigned> most;
+    };
+    const auto own = std::make_shared<Arguments>();
+    return with_weight_job(
+        {"weights bind",
+         "Compute weights from the shape and the joints alone",
+         "Any old weights are ignored. --joint names the joints that may take weight.\n\n"
+         "Examples:\n  sinew weights bind hero.fbx -o bound.glb\n"
+         "  sinew weights bind hero_lod1.obj --skeleton hero.fbx -o bound.glb",
+         {{"--skeleton", "FILE",
+           "Take the skeleton and its clips from this file; repeat to add clips", &own->skeleton},
+          {"--max", "N", "The most influences on a point (default 4)", &own->most}}},
+        [=](const WeightJob& job) {
+            std::optional<Character> skeleton;
+            if (!own->skeleton.empty()) skeleton = load_other(own->skeleton, job);
+            bind_weights(job.character, {skeleton ? &*skeleton : nullptr, own->most.value_or(4)},
+                         job.scope, job.report);
+            return std::monostate();
+        });
+}
+
 Command transfer_command() {
     struct Arguments {
         std::vector<std::string> source;
@@ -166,11 +203,7 @@ Command transfer_command() {
                 {{"inpaint", TransferMethod::inpaint}, {"nearest", TransferMethod::nearest}});
             if (own->distance) options.max_distance = to_metres(*own->distance);
             options.max_angle = own->angle.value_or(options.max_angle);
-            // What corrects the target's space is not for the source.
-            ReadOptions read = job.read;
-            read.input_up.reset();
-            read.input_scale.reset();
-            const Character source = load(to_paths(own->source), job.report, read);
+            const Character source = load_other(own->source, job);
             return transfer_weights(job.character, source, options, job.scope, job.report);
         });
 }

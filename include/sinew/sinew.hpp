@@ -15,4 +15,5 @@
 #include "sinew/pipeline/weight_edits.hpp"
 #include "sinew/pose/pose.hpp"
 #include "sinew/version.hpp"
+#include "sinew/weights/bind.hpp"
 #include "sinew/weights/tools.hpp"

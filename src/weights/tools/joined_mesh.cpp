@@ -11,6 +11,7 @@
 #include "sinew/model/error.hpp"
 #include "sinew/pose/pose.hpp"
 #include "skeleton/bind_pose.hpp"
+#include "skeleton/hierarchy.hpp"
 #include "skeleton/new_binds.hpp"
 #include "skeleton/unique_names.hpp"
 
@@ -140,6 +141,37 @@ std::vector<Index> skinned_surfaces(const Character& character) {
     if (!meshes.empty()) return meshes;
     throw Error(ErrorCode::mismatch, "there is no skinned surface to go by",
                 "Name a character with a skin, and any file of weights after it.");
+}
+
+std::vector<Index> carrying_joints(const Character& character) {
+    std::vector<Index> joint_above(character.nodes.size(), no_index);
+    const std::vector<bool> is_joint = joint_nodes(character);
+    for (Index node = 0; node < joint_above.size(); ++node) {
+        const Index parent = character.nodes[node].parent;
+        if (is_joint[node]) joint_above[node] = node;
+        if (joint_above[node] == no_index && parent != no_index)
+            joint_above[node] = joint_above[parent];
+    }
+    std::vector<Index> joints = mesh_nodes(character);
+    for (std::size_t mesh = 0; mesh < joints.size(); ++mesh) {
+        const bool is_rigid = joints[mesh] != no_index && !character.meshes[mesh].skin;
+        joints[mesh] = is_rigid ? joint_above[joints[mesh]] : no_index;
+    }
+    return joints;
+}
+
+std::vector<Index> target_meshes(const Character& target, const WeightScope& wanted) {
+    const Scope scope(target, {wanted.meshes});
+    const std::vector<Index> carriers = carrying_joints(target);
+    std::vector<Index> meshes;
+    for (Index mesh = 0; mesh < target.meshes.size(); ++mesh) {
+        if (scope.has_mesh(mesh) && !target.meshes[mesh].faces.empty()) meshes.push_back(mesh);
+    }
+    const auto rides = [&](Index mesh) { return carriers[mesh] != no_index; };
+    if (wanted.meshes.empty() && !std::ranges::all_of(meshes, rides)) std::erase_if(meshes, rides);
+    if (!meshes.empty()) return meshes;
+    throw Error(ErrorCode::mismatch, "there is no surface to give weights to",
+                "Name a file with a mesh first.");
 }
 
 std::vector<Index> require_joints(Character& character, Index mesh, const std::vector<bool>& nodes,

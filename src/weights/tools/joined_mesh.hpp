@@ -38,6 +38,14 @@ JoinedMesh join_meshes(const Character& character, std::vector<Index> meshes, Po
 /// The meshes that have a skin and faces. Throws `Error` if there are none.
 std::vector<Index> skinned_surfaces(const Character& character);
 
+/// For each mesh with no skin that rides on the skeleton, as a helmet does, its joint. For any
+/// other, `no_index`.
+std::vector<Index> carrying_joints(const Character& character);
+
+/// The meshes that are to be given new weights. What already rides on a joint is left to, unless it
+/// is named. Throws `Error` if there are none.
+std::vector<Index> target_meshes(const Character& target, const WeightScope& wanted);
+
 /// Gives the mesh's meshes new weights, by node, within the rules of `scope`. A point with an
 /// empty row keeps its own. Skins gain the joints that they lack, and a mesh with none gains one.
 void assign_rows(Character& character, const JoinedMesh& joined, std::span<const Row> rows,

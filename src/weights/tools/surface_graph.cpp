@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include <glm/geometric.hpp>
+
 #include "geometry/disjoint_sets.hpp"
 #include "geometry/topology.hpp"
 
@@ -92,6 +94,26 @@ SurfaceGraph weld_duplicates(const Mesh& mesh, std::span<const Row> rows) {
         }
     }
     return connect(topology, welded);
+}
+
+CotangentLaplacian cotangent_laplacian(const SurfaceGraph& graph, std::span<const Vec3> points,
+                                       std::span<const std::array<Index, 3>> triangles) {
+    CotangentLaplacian laplacian{.areas = std::vector<double>(graph.size())};
+    laplacian.edges.reserve(3 * triangles.size());
+    for (const std::array<Index, 3>& corners : triangles) {
+        for (std::size_t at = 0; at < 3; ++at) {
+            const Index b = corners[(at + 1) % 3];
+            const Index c = corners[(at + 2) % 3];
+            const Vec3 to_b = points[b] - points[corners[at]];
+            const Vec3 to_c = points[c] - points[corners[at]];
+            const double twice_area = glm::length(glm::cross(to_b, to_c));
+            const double cotangent = glm::dot(to_b, to_c) / std::max(twice_area, 1e-300);
+            laplacian.edges.push_back(
+                {graph.cluster_of[b], graph.cluster_of[c], std::clamp(cotangent / 2, 1e-3, 50.0)});
+            laplacian.areas[graph.cluster_of[corners[at]]] += twice_area / 6;
+        }
+    }
+    return laplacian;
 }
 
 Rows<Index> find_pieces(const SurfaceGraph& graph, const std::vector<bool>& is_open) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "weights/tools/rows.hpp"
 
 namespace sinew {
@@ -20,6 +22,21 @@ SurfaceGraph weld_seams(const Mesh& mesh, std::span<const Row> rows);
 
 /// Joins the points that have both the same place and the same weights.
 SurfaceGraph weld_duplicates(const Mesh& mesh, std::span<const Row> rows);
+
+/// One triangle's part in the cotangent Laplacian, for one of its edges.
+struct CotangentEdge {
+    Index from = 0;  ///< A cluster, as `to` is.
+    Index to = 0;
+    double weight = 0;  ///< Above zero and bounded, so that no sliver can make a system singular.
+};
+
+struct CotangentLaplacian {
+    std::vector<CotangentEdge> edges;
+    std::vector<double> areas;  ///< For each cluster, a third of those of its triangles.
+};
+
+CotangentLaplacian cotangent_laplacian(const SurfaceGraph& graph, std::span<const Vec3> points,
+                                       std::span<const std::array<Index, 3>> triangles);
 
 template <class Neighbours>
 Rows<Index> pieces_of(const std::vector<bool>& is_open, const Neighbours& for_each_neighbour) {

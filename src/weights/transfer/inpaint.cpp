@@ -22,28 +22,18 @@ Sparse sparse_of(std::size_t size, const Entries& entries) {
 }
 
 /// L + L M^-1 L, for the cotangent Laplacian L and the lumped areas M of the surface at unit size.
-/// Cotangents and areas are kept above zero and in bounds, so no sliver can make it singular.
+/// Areas are kept above zero, so no sliver can make it singular.
 Sparse bending_energy(const JoinedMesh& joined, const SurfaceGraph& graph) {
     const std::vector<Vec3>& points = joined.surface.points;
     const double size = std::max(box_around(points).diagonal(), 1e-30);
     Entries entries;
-    const auto link = [&](Index a, Index b, double weight) {
+    const CotangentLaplacian cotangents = cotangent_laplacian(graph, points, joined.triangles());
+    for (const auto& [a, b, weight] : cotangents.edges) {
         entries.insert(entries.end(),
                        {{a, a, weight}, {b, b, weight}, {a, b, -weight}, {b, a, -weight}});
-    };
-    Eigen::VectorXd areas = Eigen::VectorXd::Zero(static_cast<Eigen::Index>(graph.size()));
-    for (const NearestSurface::Corners& corners : joined.triangles()) {
-        for (std::size_t at = 0; at < 3; ++at) {
-            const Index b = corners[(at + 1) % 3];
-            const Index c = corners[(at + 2) % 3];
-            const Vec3 to_b = (points[b] - points[corners[at]]) / size;
-            const Vec3 to_c = (points[c] - points[corners[at]]) / size;
-            const double twice_area = glm::length(glm::cross(to_b, to_c));
-            const double cotangent = glm::dot(to_b, to_c) / std::max(twice_area, 1e-300);
-            link(graph.cluster_of[b], graph.cluster_of[c], std::clamp(cotangent / 2, 1e-3, 50.0));
-            areas[graph.cluster_of[corners[at]]] += twice_area / 6;
-        }
     }
+    const Eigen::VectorXd areas =
+        Eigen::VectorXd::Map(cotangents.areas.data(), std::ssize(cotangents.areas)) / (size * size);
     const Sparse laplacian = sparse_of(graph.size(), entries);
     const Eigen::VectorXd inverse_areas =
         areas.cwiseMax(1e-3 * areas.mean() + 1e-14).cwiseInverse();

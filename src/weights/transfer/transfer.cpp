@@ -34,40 +34,6 @@ void check_options(const TransferOptions& options) {
     }
 }
 
-/// For each mesh with no skin that rides on the skeleton, as a helmet does, its joint. For any
-/// other, `no_index`.
-std::vector<Index> carrying_joints(const Character& character) {
-    std::vector<Index> joint_above(character.nodes.size(), no_index);
-    const std::vector<bool> is_joint = joint_nodes(character);
-    for (Index node = 0; node < joint_above.size(); ++node) {
-        const Index parent = character.nodes[node].parent;
-        if (is_joint[node]) joint_above[node] = node;
-        if (joint_above[node] == no_index && parent != no_index)
-            joint_above[node] = joint_above[parent];
-    }
-    std::vector<Index> joints = mesh_nodes(character);
-    for (std::size_t mesh = 0; mesh < joints.size(); ++mesh) {
-        const bool is_rigid = joints[mesh] != no_index && !character.meshes[mesh].skin;
-        joints[mesh] = is_rigid ? joint_above[joints[mesh]] : no_index;
-    }
-    return joints;
-}
-
-/// What already rides on a joint is left to, unless it is named.
-std::vector<Index> target_meshes(const Character& target, const WeightScope& wanted) {
-    const Scope scope(target, {wanted.meshes});
-    const std::vector<Index> carriers = carrying_joints(target);
-    std::vector<Index> meshes;
-    for (Index mesh = 0; mesh < target.meshes.size(); ++mesh) {
-        if (scope.has_mesh(mesh) && !target.meshes[mesh].faces.empty()) meshes.push_back(mesh);
-    }
-    const auto rides = [&](Index mesh) { return carriers[mesh] != no_index; };
-    if (wanted.meshes.empty() && !std::ranges::all_of(meshes, rides)) std::erase_if(meshes, rides);
-    if (!meshes.empty()) return meshes;
-    throw Error(ErrorCode::mismatch, "there is no surface to give weights to",
-                "Name a file with a mesh first.");
-}
-
 /// Its skinned meshes come first. Those that ride on a joint have all their weight on it.
 JoinedMesh source_joined(const Character& source, const TransferOptions& options,
                          PoseKind pose_kind) {
