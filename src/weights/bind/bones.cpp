@@ -31,9 +31,11 @@ void add_tails(std::vector<BodyBone>& bones, const VoxelVolume& volume) {
     std::vector<glm::dvec4> sums(bones.size(), glm::dvec4(0));
     for (Index voxel = 0; voxel < volume.size(); ++voxel) {
         const Vec3 centre = volume.centre(voxel);
-        const BodyBone& bone = nearest.at(voxel).empty()
-            ? *std::ranges::min_element(bones, {}, [&](const BodyBone& one) { return one.distance_to(centre); })
-            : bones[nearest.at(voxel)[0].bone];
+        const BodyBone& bone =
+            nearest.at(voxel).empty()
+                ? *std::ranges::min_element(
+                      bones, {}, [&](const BodyBone& one) { return one.distance_to(centre); })
+                : bones[nearest.at(voxel)[0].bone];
         const auto last = last_bones.find(bone.tail_node);
         if (last != last_bones.end() && glm::dot(centre - bone.tail, bone.tail - bone.head) >= 0)
             sums[last->second] += glm::dvec4(centre, 1);
@@ -58,13 +60,14 @@ void centre_bones(std::vector<BodyBone>& bones, const VoxelVolume& volume, std::
     const std::vector<unsigned> counts = bones_from_each_node(bones, nodes);
     std::vector<Vec3> shifts(nodes, Vec3(0));
     for (const BodyBone& bone : bones) {
-        if (counts[bone.head_node] != 1 || bone.head == bone.tail) continue;
+        if (counts[bone.head_node] != 1 || bone.head_node == bone.tail_node) continue;
         const Quat frame = rotation_between({0, 0, 1}, bone.tail - bone.head);
         double most = volume.cell_size() / 2;
         for (int way = 0; way < directions; ++way) {
             const double angle = 2 * std::numbers::pi * way / directions;
             const Vec3 direction = frame * Vec3(std::cos(angle), std::sin(angle), 0);
-            const VoxelVolume::Ascent ascent = volume.ascend((bone.head + bone.tail) / 2.0, direction);
+            const VoxelVolume::Ascent ascent =
+                volume.ascend((bone.head + bone.tail) / 2.0, direction);
             if (ascent.gain <= most) continue;
             most = ascent.gain;
             shifts[bone.head_node] = direction * ascent.distance;
@@ -81,14 +84,14 @@ void shorten_branches(std::vector<BodyBone>& bones, const std::vector<bool>& may
     const std::vector<unsigned> counts = bones_from_each_node(bones, may_take_weight.size());
     for (BodyBone& bone : bones) {
         if (counts[bone.head_node] > 1 && may_take_weight[bone.tail_node])
-            bone.tail = glm::mix(bone.head, bone.tail, 0.7);
+            bone.tail = glm::mix(bone.head, bone.tail, 0.6);
     }
 }
 
 }  // namespace
 
 BodySkeleton::BodySkeleton(const Character& character, std::span<const Mat4> world,
-                   const std::vector<bool>& may_take_weight, const VoxelVolume& volume) {
+                           const std::vector<bool>& may_take_weight, const VoxelVolume& volume) {
     const std::vector<Node>& nodes = character.nodes;
     const std::vector<bool> is_joint = joint_nodes(character);
     std::vector<bool> leads_to_joint = may_take_weight;
@@ -124,10 +127,11 @@ BodySkeleton::BodySkeleton(const Character& character, std::span<const Mat4> wor
 /// Many rigs have their feet on IK controls, and not below their shins. A limb that stops short of
 /// such a joint goes on to it.
 void BodySkeleton::attach_loose_joints(const std::vector<bool>& may_take_weight,
-                                   const VoxelVolume& volume) {
+                                       const VoxelVolume& volume) {
     std::vector<bool> is_attached(places_.size());
     std::vector<bool> has_child(places_.size());
-    for (const BodyBone& bone : bones_) is_attached[bone.tail_node] = has_child[bone.head_node] = true;
+    for (const BodyBone& bone : bones_)
+        is_attached[bone.tail_node] = has_child[bone.head_node] = true;
     const auto is_above = [&](Index upper, Index node) {
         while (node != no_index && node != upper) node = parents_[node];
         return node == upper;
@@ -157,14 +161,17 @@ void BodySkeleton::measure_paths() {
     from_root_.resize(places_.size());
     std::vector<Index> chain;
     for (Index first = 0; first < places_.size(); ++first) {
-        for (Index node = first; node != no_index && depths_[node] == no_index; node = parents_[node])
+        for (Index node = first; node != no_index && depths_[node] == no_index;
+             node = parents_[node])
             chain.push_back(node);
         for (; !chain.empty(); chain.pop_back()) {
             const Index node = chain.back();
             const Index parent = parents_[node];
             depths_[node] = parent == no_index ? 0 : depths_[parent] + 1;
-            from_root_[node] = parent == no_index ? glm::length(places_[node])
-                                                  : from_root_[parent] + glm::distance(places_[node], places_[parent]);
+            from_root_[node] =
+                parent == no_index
+                    ? glm::length(places_[node])
+                    : from_root_[parent] + glm::distance(places_[node], places_[parent]);
         }
     }
 }
@@ -179,11 +186,15 @@ double BodySkeleton::between(Index a, Index b) const {
     return both - 2 * from_root_[a];
 }
 
-double BodySkeleton::between(const BodyBone& a, const Vec3& on_a, const BodyBone& b, const Vec3& on_b) const {
+double BodySkeleton::between(const BodyBone& a, const Vec3& on_a, const BodyBone& b,
+                             const Vec3& on_b) const {
     double least = std::numeric_limits<double>::infinity();
-    for (const auto& [from, start] : {std::pair(a.head_node, a.head), {a.tail_node, places_[a.tail_node]}}) {
-        for (const auto& [to, end] : {std::pair(b.head_node, b.head), {b.tail_node, places_[b.tail_node]}}) {
-            least = std::min(least, glm::distance(on_a, start) + between(from, to) + glm::distance(end, on_b));
+    for (const auto& [from, start] :
+         {std::pair(a.head_node, a.head), {a.tail_node, places_[a.tail_node]}}) {
+        for (const auto& [to, end] :
+             {std::pair(b.head_node, b.head), {b.tail_node, places_[b.tail_node]}}) {
+            least = std::min(
+                least, glm::distance(on_a, start) + between(from, to) + glm::distance(end, on_b));
         }
     }
     return least;
