@@ -59,7 +59,7 @@ TEST_F(Messages, SpellOutBidirectionalControlsAndNonCharacters) {
 TEST_F(Messages, SayThatACopyrightIsLeftOut) {
     Character arm = bending_arm();
     arm.copyright = "CC-BY Somebody";
-    write_character(arm, path("a.sinew"), report);
+    write_character(arm, path("a.obj"), report);
     EXPECT_EQ(report.count("copyright-left-out"), 1U);
 }
 

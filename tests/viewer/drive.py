@@ -77,7 +77,7 @@ try:
     expect_change("scrubbing", lambda: click(460, 677))
     click(790, 700)
     expect_change("blending in a second clip", lambda: click(790, 672))
-    expect_change("changing the blend", lambda: click(970, 700))
+    expect_change("changing the blend", lambda: click(945, 700))
     expect_change("picking a point", lambda: click(615, 300), SELECTION)
     expect_change("picking a joint", lambda: click(150, 235))
     expect_change("turning it", lambda: click(1112, 150))
