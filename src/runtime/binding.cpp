@@ -56,12 +56,13 @@ Binding::Binding(const Asset& character, const Asset& library, const BindOptions
         return;
     }
     const bool is_own = &character == &library;
-    const std::vector<std::uint32_t> matches =
+    std::vector<std::uint32_t> matches =
         is_own ? counting_to(library.parents.size()) : match_nodes(library, character);
     SkeletonDifference difference;
     if (options.retarget == Retarget::always) {
         difference.status = BindStatus::no_humanoid;
     } else if (!is_own) {
+        unmatch_misplaced_nodes(library, character, matches);
         difference = compare_skeletons(library, character, matches);
     }
     differing_node_ = difference.node;
@@ -143,8 +144,8 @@ const char* describe(BindStatus status) {
             return "few joints have the same name: convert both files with --humanoid, or retarget "
                    "the clips";
         case BindStatus::different_hierarchy:
-            return "a joint has another parent: convert both files with --humanoid, or retarget "
-                   "the clips";
+            return "a joint has another parent: convert both files with the same --root-motion, "
+                   "or both with --humanoid";
         case BindStatus::different_rest_pose:
             return "a bone has another length or other axes: convert both files with --humanoid, "
                    "or retarget the clips";

@@ -145,43 +145,90 @@ bool shares_most_joints(const SkeletonSurvey& library, std::span<const std::uint
     return lead >= 0 || 2 * matched_bones > std::count(is_bone.begin(), is_bone.end(), true);
 }
 
-}  // namespace
+std::vector<bool> matched_nodes(std::span<const std::uint32_t> matches) {
+    std::vector<bool> is_matched;
+    for (const std::uint32_t match : matches) is_matched.push_back(match != no_index);
+    return is_matched;
+}
 
-SkeletonDifference compare_skeletons(const Asset& library, const Asset& character,
-                                     std::span<const std::uint32_t> matches) {
-    std::vector<bool> is_ours_matched(matches.size());
-    std::vector<bool> is_theirs_matched(character.parents.size());
-    for (std::size_t node = 0; node < matches.size(); ++node) {
-        if (matches[node] != no_index)
-            is_ours_matched[node] = is_theirs_matched[matches[node]] = true;
+std::vector<bool> nodes_among(std::span<const std::uint32_t> matches, const Asset& character) {
+    std::vector<bool> is_matched(character.parents.size());
+    for (const std::uint32_t match : matches) {
+        if (match != no_index) is_matched[match] = true;
     }
-    const SkeletonSurvey ours(library, is_ours_matched);
-    const SkeletonSurvey theirs(character, is_theirs_matched);
-    const std::vector<bool> is_bone = bone_ends(character);
-    if (!shares_most_joints(ours, matches, is_bone)) return {BindStatus::no_common_joint};
-    const float size = skeleton_size(theirs.model, is_bone);
+    return is_matched;
+}
 
-    for (std::uint32_t node = 0; node < matches.size(); ++node) {
+struct SkeletonComparison {
+    SkeletonComparison(const Asset& library, const Asset& character,
+                       std::span<const std::uint32_t> node_matches)
+        : matches(node_matches),
+          ours(library, matched_nodes(matches)),
+          theirs(character, nodes_among(matches, character)),
+          is_bone(bone_ends(character)),
+          size(skeleton_size(theirs.model, is_bone)) {}
+
+    /// Such as the node of a mesh, which each exporter puts in its own place.
+    [[nodiscard]] bool is_still_and_no_joint(std::uint32_t node) const {
+        return !ours.is_keyed[node] && !is_bone[matches[node]] &&
+               theirs.asset.node_kinds[matches[node]] != NodeKind::bone;
+    }
+
+    /// For a node of the library that has a match.
+    [[nodiscard]] SkeletonDifference difference_at(std::uint32_t node) const {
+        const Asset& character = theirs.asset;
         const std::uint32_t match = matches[node];
-        if (match == no_index) continue;
         const SkeletonSurvey::Link& our = ours.links[node];
         const SkeletonSurvey::Link& their = theirs.links[match];
-        if ((our.ancestor == no_index ? no_index : matches[our.ancestor]) != their.ancestor)
-            return {BindStatus::different_hierarchy, node};
+        const bool has_same_ancestor =
+            our.ancestor == no_index
+                ? their.ancestor == no_index
+                : their.ancestor != no_index && matches[our.ancestor] == their.ancestor;
+        if (!has_same_ancestor) return {BindStatus::different_hierarchy, node};
         if (our.keyed_node != no_index) return {BindStatus::different_hierarchy, our.keyed_node};
 
         // A library of one limb may start at a joint, with nothing above it.
-        const bool is_limb = library.parents[node] == no_index && is_bone[match];
-        const bool carries_nothing = character.node_kinds[match] != NodeKind::bone &&
-                                     !ours.is_keyed[node] && !is_bone[match];
-        if (!is_limb && !carries_nothing && !is_same_space(our.matrix, their.matrix, size))
+        const bool is_limb = ours.asset.parents[node] == no_index && is_bone[match];
+        if (!is_limb && !is_same_space(our.matrix, their.matrix, size))
             return {BindStatus::different_hierarchy, node};
-        if (!is_bone[match]) continue;
+        if (!is_bone[match]) return {};
         const float scale = length(xyz(theirs.model[character.parents[match]].columns[0]));
         const float bone = length(xyz(character.stored_locals[match].translation)) * scale;
         if (!(gap_between(ours.offsets[node], theirs.offsets[match]) * scale <=
               std::max(bone_tolerance * bone, size_tolerance * size)))
             return {BindStatus::different_rest_pose, node};
+        return {};
+    }
+
+    std::span<const std::uint32_t> matches;
+    SkeletonSurvey ours;
+    SkeletonSurvey theirs;
+    std::vector<bool> is_bone;
+    float size;
+};
+
+}  // namespace
+
+void unmatch_misplaced_nodes(const Asset& library, const Asset& character,
+                             std::span<std::uint32_t> matches) {
+    // It sees each change, so what is below a node that loses its match is misplaced too.
+    const SkeletonComparison comparison(library, character, matches);
+    for (std::uint32_t node = 0; node < matches.size(); ++node) {
+        if (matches[node] != no_index && comparison.is_still_and_no_joint(node) &&
+            comparison.difference_at(node).status != BindStatus::ok)
+            matches[node] = no_index;
+    }
+}
+
+SkeletonDifference compare_skeletons(const Asset& library, const Asset& character,
+                                     std::span<const std::uint32_t> matches) {
+    const SkeletonComparison comparison(library, character, matches);
+    if (!shares_most_joints(comparison.ours, matches, comparison.is_bone))
+        return {BindStatus::no_common_joint};
+    for (std::uint32_t node = 0; node < matches.size(); ++node) {
+        if (matches[node] == no_index) continue;
+        const SkeletonDifference difference = comparison.difference_at(node);
+        if (difference.status != BindStatus::ok) return difference;
     }
     return {};
 }

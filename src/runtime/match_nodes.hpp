@@ -13,6 +13,11 @@ std::vector<std::uint32_t> match_nodes(const Asset& library, const Asset& charac
 /// For each morph weight of the library, the character's, or `no_index`.
 std::vector<std::uint32_t> match_morphs(const Asset& library, const Asset& character);
 
+/// Takes away the match of each node that is no joint, that no clip moves, and that is in another
+/// place in the character's hierarchy. Such a node only shares a name.
+void unmatch_misplaced_nodes(const Asset& library, const Asset& character,
+                             std::span<std::uint32_t> matches);
+
 struct SkeletonDifference {
     BindStatus status = BindStatus::ok;
     std::uint32_t node = no_index;  ///< Of the library.

@@ -193,6 +193,33 @@ TEST_F(BoundClips, AreRefusedWhereTheCharacterLacksAMovingRoot) {
               BindStatus::different_hierarchy);
 }
 
+TEST_F(BoundClips, LeaveAStillNodeThatTheLibraryHasInAnotherPlace) {
+    Character other = without_meshes(hero);
+    const auto mesh_node = static_cast<Index>(hero.nodes.size());
+    other.nodes.push_back({"cloak", no_index, {{0, 0, 5}}});
+    other.nodes.push_back({"clasp", mesh_node, {{0, 7, 0}}});
+    hero.nodes.push_back({"cloak", left_arm, {{1, 0, 0}}});
+    hero.nodes.push_back({"clasp", mesh_node, {{0, 2, 0}}});
+    const Playable dressed(without_clips(hero));
+    const Playable library(other);
+    pose = runtime::PoseBuffer(dressed.asset);
+    expect_exact(Binding(dressed.asset, library.asset).bind("wave"), 1);
+}
+
+TEST_F(BoundClips, AreRefusedWhereANamesakeHoldsTheSkeletonInOtherAxes) {
+    const auto under = [&](const char* top, double degrees) {
+        Character whole = hero;
+        for (const char* name : {"armature", top})
+            add_top_node(whole, {name}, std::vector<bool>(whole.nodes.size(), true));
+        whole.nodes[0].local.rotation = turn(degrees, {1, 0, 0});
+        return whole;
+    };
+    const Playable upright(under("scene", 0));
+    EXPECT_EQ(Binding(upright.asset, Playable(under("world", 0)).asset).status(), BindStatus::ok);
+    EXPECT_EQ(Binding(upright.asset, Playable(under("world", 90)).asset).status(),
+              BindStatus::different_hierarchy);
+}
+
 TEST_F(BoundClips, AreRefusedInAnotherUnit) {
     Report report;
     const Bytes file =
