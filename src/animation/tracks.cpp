@@ -51,6 +51,25 @@ NodeTrack& track_for(Clip& clip, Index node) {
                                            : clip.node_tracks.emplace_back(NodeTrack{node});
 }
 
+void replace_stored_pose(Character& character, const Pose& pose) {
+    // A pose that was found from matrices in floats is this far from an equal one.
+    constexpr double same_value = 1e-4;
+    for (Index node = 0; node < character.nodes.size(); ++node) {
+        const auto replace = [&](auto part, auto keys_of) {
+            auto& stored = character.nodes[node].local.*part;
+            if (!(key_distance(stored, pose.locals[node].*part) > same_value)) return;
+            for (Clip& clip : character.clips) {
+                auto& keys = track_for(clip, node).*keys_of;
+                if (keys.empty()) keys = {Interpolation::linear, {0}, {stored}};
+            }
+            stored = pose.locals[node].*part;
+        };
+        replace(&Transform::translation, &NodeTrack::translation);
+        replace(&Transform::rotation, &NodeTrack::rotation);
+        replace(&Transform::scale, &NodeTrack::scale);
+    }
+}
+
 Transform similarity(const Mat4& matrix) {
     Transform parts = Transform::from_matrix(matrix);
     parts.scale = Vec3(std::cbrt(std::abs(glm::determinant(Mat3(matrix)))));

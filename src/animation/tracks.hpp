@@ -17,6 +17,10 @@ std::vector<NodeTrack> finish_tracks(const std::vector<Node>& nodes, std::vector
 /// The clip's track for a node, which is added if there is none.
 NodeTrack& track_for(Clip& clip, Index node);
 
+/// Gives the nodes the transforms of `pose`. Each clip plays as before, since it gains a key for
+/// what it left to the old stored pose.
+void replace_stored_pose(Character& character, const Pose& pose);
+
 /// The nearest transform with an even scale.
 Transform similarity(const Mat4& matrix);
 

@@ -2,12 +2,14 @@
 
 #include "animation/clip_time.hpp"
 #include "animation/root_motion.hpp"
+#include "animation/tracks.hpp"
 #include "base/messages.hpp"
 #include "edit/choose_meshes.hpp"
 #include "edit/engine_space.hpp"
 #include "pack/reduce_keys.hpp"
 #include "pipeline/humanoid_map.hpp"
 #include "pipeline/steps.hpp"
+#include "skeleton/bind_pose.hpp"
 #include "skeleton/hierarchy.hpp"
 #include "skeleton/humanoid.hpp"
 #include "weights/tools/scope.hpp"
@@ -154,6 +156,8 @@ void edit_storage(Character& character, const Edits& edits, Report& report) {
     if (edits.drop_controls) drop_controls(character, edits, report);
     if (edits.prune_joints) prune(character, edits, report);
     if (edits.humanoid) state_found_roles(character);
+    // Retargeting starts from the bind pose, which only the skins hold.
+    if (edits.humanoid && edits.drop_meshes) replace_stored_pose(character, bind_pose(character));
     for (Clip& clip : character.clips) {
         if (edits.rate) clip = resample_clip(std::move(clip), *edits.rate);
     }

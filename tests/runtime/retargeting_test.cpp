@@ -1,5 +1,5 @@
 #include "model/math.hpp"
-#include "playing.hpp"
+#include "posing.hpp"
 #include "sinew/pose/pose.hpp"
 #include "sinew/runtime/binding.hpp"
 #include "sinew/runtime/metadata.hpp"
@@ -84,6 +84,33 @@ TEST(RunTimeRetargeting, IsUsedOnlyWhereTheSkeletonsDifferAndBothHaveATable) {
     EXPECT_FALSE(Binding(plain.asset, hero.asset).retargets());
     EXPECT_EQ(Binding(plain.asset, hero.asset, {always}).status(),
               runtime::BindStatus::no_humanoid);
+}
+
+TEST(RunTimeRetargeting, StartsFromTheBindPoseOfALibraryThatHasLostItsMesh) {
+    Character hero = sample_file("hero.fbx");
+    const Humanoid roles = find_humanoid(hero);
+    // It is saved with its head and a hand rotated, and the clip leaves them so.
+    for (const Index node : {roles.head, roles.arms[0].end}) {
+        hero.nodes[node].local.rotation *= turn(40, {1, 0, 0});
+        std::erase_if(hero.clips[0].node_tracks,
+                      [&](const NodeTrack& track) { return track.node == node; });
+    }
+    const Playable robot(with_roles(sample_file("robot.gltf")));
+    const auto played = [&](bool drop_meshes) {
+        Character library = hero;
+        Report report;
+        apply_edits(library, {.drop_meshes = drop_meshes, .humanoid = true}, report);
+        const Playable packed(library);
+        runtime::PoseBuffer pose(robot.asset);
+        EXPECT_TRUE(runtime::Binding(robot.asset, packed.asset).bind("walk").sample(0.3F, pose));
+        return pose.locals;
+    };
+    const std::vector<runtime::Transform> with_mesh = played(false);
+    const std::vector<runtime::Transform> without = played(true);
+    for (const char* role : {"head", "leftHand"}) {
+        const Index node = runtime::find_role(robot.asset, role);
+        EXPECT_TRUE(near(matrix_from(without.at(node)), matrix_from(with_mesh.at(node)), 5e-3));
+    }
 }
 
 TEST(HumanoidTable, GivesRolesToTheRuntimeAndBackToTheLibrary) {
