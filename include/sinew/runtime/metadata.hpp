@@ -6,7 +6,7 @@
 namespace sinew::runtime {
 
 /// The node that has a humanoid role, named as in VRM 1.0: `hips`, `head`, `leftFoot` and so on.
-/// It is `no_index` if there is none, as in any file that was converted without `--humanoid`.
+/// It is `no_index` if there is none, as in a file converted without `--humanoid` or `--map`.
 [[nodiscard]] std::uint32_t find_role(const Asset& asset, std::string_view role);
 
 /// The credit that the source carried. It may be empty.
