@@ -115,7 +115,7 @@ int main(int argc, char** argv) {
         for (Actor& actor : actors) {
             if (frame == 20)
                 actor.animator.play(actor.upper_body, actor.wave, {.fade_seconds = 0.3F});
-            if (frame == 75) actor.animator.stop(actor.upper_body, 0.3F, Transition::inertialised);
+            if (frame == 75) actor.animator.stop(actor.upper_body, 0.3F, Transition::inertialized);
             actor.update(static_cast<float>(frame) / 30, 1 / 30.0F, {-3, 1.5F, 5});
         }
         if (frame % 10 != 0) continue;

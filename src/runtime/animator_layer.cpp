@@ -67,7 +67,7 @@ AnimatorLayer::AnimatorLayer(const Asset& character, const LayerOptions& options
 void AnimatorLayer::play(const BoundClip& clip, const BlendSpace& space, const PlayOptions& options,
                          AnimatorContext& context) {
     const float seconds = up_to(options.fade_seconds, static_cast<float>(longest_step));
-    const bool is_inertialised = options.transition == Transition::inertialised;
+    const bool is_inertialised = options.transition == Transition::inertialized;
     stack_.push({clip, space, options, parameter_}, is_inertialised ? 0 : seconds, context);
     if (is_inertialised || seconds == 0) {
         inertialisation_.cancel();

@@ -7,17 +7,17 @@ namespace sinew::runtime {
 
 BlendSpace::BlendSpace(const std::vector<Point>& points,
                        const std::vector<std::string_view>& cycle) {
-    if (points.empty() || points.size() > most_points) return;
+    if (points.empty() || points.size() > max_points) return;
     std::vector<Float2> places;
     for (const Point& point : points) {
         const auto is_there = [&](const Float2& other) {
-            return other.x == point.place.x && other.y == point.place.y;
+            return other.x == point.position.x && other.y == point.position.y;
         };
         if (!point.clip || point.clip.character() != points[0].clip.character() ||
-            !std::isfinite(point.place.x) || !std::isfinite(point.place.y) ||
+            !std::isfinite(point.position.x) || !std::isfinite(point.position.y) ||
             std::ranges::any_of(places, is_there))
             return;
-        places.push_back(point.place);
+        places.push_back(point.position);
     }
 
     Data data{Triangulation(places)};
@@ -31,8 +31,8 @@ BlendSpace::BlendSpace(const std::vector<Point>& points,
     data_ = std::make_shared<const Data>(std::move(data));
 }
 
-std::array<BlendSpace::Share, 3> BlendSpace::shares(Float2 parameter) const {
-    return data_ ? data_->triangulation.shares(parameter) : std::array<Share, 3>();
+std::array<BlendSpace::Weight, 3> BlendSpace::weights(Float2 parameter) const {
+    return data_ ? data_->triangulation.weights(parameter) : std::array<Weight, 3>();
 }
 
 }  // namespace sinew::runtime

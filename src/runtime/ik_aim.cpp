@@ -64,7 +64,7 @@ bool is_chain(const Asset& asset, std::span<const AimJoint> chain) {
 }
 
 float share_of(const AimJoint& joint) {
-    return up_to(joint.share, 1e20F);
+    return up_to(joint.weight, 1e20F);
 }
 
 void aim_chain(const PosedSkeleton& skeleton, std::span<const AimJoint> chain, const Float3& target,

@@ -24,14 +24,14 @@ PlayState::PlayState(BoundClip clip, BlendSpace space, const PlayOptions& option
 }
 
 void PlayState::set_parameter(Float2 parameter) {
-    shares_ = space_.shares(parameter);
+    weights_ = space_.weights(parameter);
 }
 
 template <class Action>
 void PlayState::for_each_part(const Action& action) const {
     if (clip_) action(Part{&clip_, nullptr, 1});
     const BlendSpace::Data* data = BlendSpace::Data::of(space_);
-    for (const auto& [point, weight] : shares_) {
+    for (const auto& [point, weight] : weights_) {
         if (!(weight > 0)) continue;
         const PhaseMap& phases = data->phases[point];
         action(Part{&data->clips[point], phases.period() > 0 ? &phases : nullptr, weight});

@@ -63,7 +63,7 @@ private:
 
     BoundClip clip_;
     BlendSpace space_;
-    std::array<BlendSpace::Share, 3> shares_{};
+    std::array<BlendSpace::Weight, 3> weights_{};
     bool loop_ = true;
     float speed_ = 1;
     Clock clock_;

@@ -102,19 +102,19 @@ void Triangulation::add_triangles() {
     }
 }
 
-std::array<BlendSpace::Share, 3> Triangulation::shares(Float2 parameter) const {
+std::array<BlendSpace::Weight, 3> Triangulation::weights(Float2 parameter) const {
     const auto share = [](std::uint32_t point, double weight) {
-        return BlendSpace::Share{point, static_cast<float>(weight)};
+        return BlendSpace::Weight{point, static_cast<float>(weight)};
     };
     const Place place = scaled(parameter);
     for (const Triangle& triangle : triangles_) {
-        const std::array<double, 3> weights = barycentric(triangle, place);
-        if (std::ranges::min(weights) >= 0) {
-            return {share(triangle[0], weights[0]), share(triangle[1], weights[1]),
-                    share(triangle[2], weights[2])};
+        const std::array<double, 3> corners = barycentric(triangle, place);
+        if (std::ranges::min(corners) >= 0) {
+            return {share(triangle[0], corners[0]), share(triangle[1], corners[1]),
+                    share(triangle[2], corners[2])};
         }
     }
-    std::array<BlendSpace::Share, 3> nearest{share(0, 1)};
+    std::array<BlendSpace::Weight, 3> nearest{share(0, 1)};
     double least = std::numeric_limits<double>::infinity();
     for (const Edge& edge : edges_) {
         const auto [along, square] = nearest_on(edge, place);

@@ -12,7 +12,7 @@ public:
     explicit Triangulation(std::span<const Float2> places);
 
     /// As `BlendSpace::shares`.
-    [[nodiscard]] std::array<BlendSpace::Share, 3> shares(Float2 parameter) const;
+    [[nodiscard]] std::array<BlendSpace::Weight, 3> weights(Float2 parameter) const;
 
 private:
     struct Place {

@@ -98,7 +98,7 @@ TEST(Allocation, HappensWhenAnAnimatorIsMadeAndNeverWhileAnimating) {
         const std::uint32_t layer = frame % 3;
         if (frame % 2 == 0) animator.play(layer, space, {.fade_seconds = 9});
         if (frame % 37 == 0)
-            animator.play(layer, clips[frame % 2], {0.2F, runtime::Transition::inertialised});
+            animator.play(layer, clips[frame % 2], {0.2F, runtime::Transition::inertialized});
         if (frame % 53 == 0) animator.stop(layer, 0.1F);
         animator.set_parameter(layer, {0.3F, 0.3F});
         animator.advance(frame % 50 == 0 ? 3 : 1 / 60.0F);

@@ -139,7 +139,7 @@ TEST(InertialisedTransition, KeepsPoseAndVelocityAndEndsOnTheNewClip) {
     rig.animator.play(0, rig["old"]);
     rig.animator.advance(0.5F - step);
     rig.animator.advance(step);
-    rig.animator.play(0, rig["new"], {0.5F, Transition::inertialised});
+    rig.animator.play(0, rig["new"], {0.5F, Transition::inertialized});
     rig.animator.advance(step);
     EXPECT_NEAR((rig.place(0).x - 1) / step, 2, 0.02);
     EXPECT_NEAR((rig.degrees(1) - 40) / step, 80, 1);
@@ -157,7 +157,7 @@ TEST(InertialisedTransition, LeavesJointsOutsideItsLayerAlone) {
     const std::uint32_t top = rig.animator.add_layer({.node_mask = last_two_nodes});
     rig.animator.play(0, rig["sway"]);
     for (int frame = 1; frame < 10; ++frame) {
-        if (frame == 3) rig.animator.play(top, rig["aim"], {0.5F, Transition::inertialised});
+        if (frame == 3) rig.animator.play(top, rig["aim"], {0.5F, Transition::inertialized});
         rig.animator.advance(0.1F);
         EXPECT_NEAR(rig.degrees(0), 6 * frame, 0.01);
     }
@@ -169,13 +169,13 @@ TEST(InertialisedTransition, TakesNoVelocityFromACut) {
     rig.animator.advance(0.01F);
     rig.animator.play(0, rig["there"]);
     rig.animator.advance(0.01F);
-    rig.animator.play(0, rig["here"], {1, Transition::inertialised});
+    rig.animator.play(0, rig["here"], {1, Transition::inertialized});
     rig.animator.advance(0.5F);
     EXPECT_NEAR(rig.place(0).x, 4.5, 1e-3);
 }
 
 TEST(AnimatorRootMotion, MixesOverATransitionWhateverTheSteps) {
-    for (const Transition transition : {Transition::cross_fade, Transition::inertialised}) {
+    for (const Transition transition : {Transition::cross_fade, Transition::inertialized}) {
         for (const int steps : {1, 3, 50}) {
             AnimatedChain rig(
                 {slide("walk", {0, 1, 0}, {0, 1, 1}), slide("run", {0, 1, 0}, {0, 1, 3})}, {0});

@@ -20,7 +20,7 @@ BlendSpace space_at(const std::vector<runtime::Float2>& places) {
 std::vector<double> weights_at(const BlendSpace& space, std::size_t count, const Vec2& parameter) {
     std::vector<double> weights(count);
     for (const auto& [point, weight] :
-         space.shares({static_cast<float>(parameter.x), static_cast<float>(parameter.y)}))
+         space.weights({static_cast<float>(parameter.x), static_cast<float>(parameter.y)}))
         weights[point] += weight;
     return weights;
 }
@@ -71,7 +71,7 @@ TEST(BlendSpace, IsEmptyWithoutDistinctFinitePlacesAndClips) {
     EXPECT_FALSE(space_at({{1, 2}, {1, 2}}));
     EXPECT_FALSE(space_at({{0, 0}, {std::nanf(""), 0}}));
     EXPECT_FALSE(BlendSpace({{runtime::BoundClip(), {0, 0}}}));
-    EXPECT_EQ(BlendSpace().shares({0, 0})[0].weight, 0);
+    EXPECT_EQ(BlendSpace().weights({0, 0})[0].weight, 0);
 }
 
 /// The walk's node stands at its own time along X, the run's along Y, and the idle's along Z.

@@ -19,7 +19,7 @@ inline bool animate_every_way(const runtime::Asset& character, const runtime::As
         for (std::uint32_t at = 0; at < std::min<std::size_t>(library.clips.size(), 3); ++at) {
             points.push_back(
                 {binding.bind(library.clips[at]), {at == 1 ? 1.0F : 0, at == 2 ? 1.0F : 0}});
-            has_played |= animator.play(at, points.back().clip, {0.5F, Transition::inertialised});
+            has_played |= animator.play(at, points.back().clip, {0.5F, Transition::inertialized});
         }
         animator.advance(0.3F);
         animator.set_parameter(0, {0.3F, 0.3F});

@@ -26,7 +26,7 @@ enum class Transition {
     cross_fade,  ///< What was playing goes on, and fades out evenly.
     /// It stops at once. The difference in pose and velocity dies away, so only the new clip is
     /// sampled.
-    inertialised,
+    inertialized,
 };
 
 struct PlayOptions {

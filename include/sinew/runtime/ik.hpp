@@ -39,10 +39,10 @@ struct TwoBoneOptions {
 bool solve_two_bone(const Asset& asset, const Limb& limb, const Float3& target, Pose pose,
                     std::span<Matrix> model, const TwoBoneOptions& options = {});
 
-/// A joint that takes part of an aim. Only the ratios of shares matter.
+/// A joint that takes part of an aim. Only the ratios of weights matter.
 struct AimJoint {
     std::uint32_t node = no_index;
-    float share = 1;
+    float weight = 1;
 };
 
 /// `forward` and `offset` are in model space in the stored pose, whatever the node's own axes are.
