@@ -57,14 +57,11 @@ bool place_feet(const Asset& asset, std::uint32_t hips, std::span<const Foot> fe
 
     const float rise = up_to(options.max_rise.value_or(shortest / 2), std::max(lowest, 0.0F)) -
                        up_to(options.max_drop.value_or(shortest / 2), std::max(-lowest, 0.0F));
-    const Float3 translation =
-        xyz(pose.locals[hips].translation) +
-        transform_direction(inverse(skeleton.parent_matrix(hips)), up * rise);
-    if (!all_finite(translation)) return false;
-    pose.locals[hips].translation = with_w(translation, 0);
-    skeleton.update_subtree(hips);
+    if (!skeleton.move_subtree(hips, up * rise)) return false;
 
     for (const Foot& foot : feet) {
+        if (!is_at_or_below(asset, foot.leg.end, hips))
+            skeleton.move_subtree(foot.leg.end, up * rise);
         const Float3 ankle = position_of(model[foot.leg.end]);
         const auto [lift, tilt] = change_for(foot, ankle - up * rise, up, options);
         // A foot that rose past its hip would flip the leg over.

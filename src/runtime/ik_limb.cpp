@@ -7,6 +7,14 @@ namespace {
 /// A limb that is bent by less than this may be bent sideways or backwards, as knees often are.
 constexpr float clear_bend = 0.2F;
 
+/// Where a limb's end is in the space of its middle joint.
+Float3 end_in_middle(const Asset& asset, std::span<const Transform> locals, const Limb& limb) {
+    if (is_at_or_below(asset, limb.end, limb.middle))
+        return position_of(relative_matrix(asset, locals, limb.end, limb.middle));
+    return transform_point(inverse(relative_matrix(asset, locals, limb.middle)),
+                           position_of(relative_matrix(asset, locals, limb.end)));
+}
+
 /// A limb's bones, in the space of its start's parent.
 struct LimbBones {
     LimbBones(const Asset& asset, std::span<const Transform> locals, const Limb& limb) {
@@ -16,8 +24,7 @@ struct LimbBones {
         start = xyz(locals[limb.start].translation);
         upper = transform_point(from_hinge, xyz(locals[limb.middle].translation)) - start;
         lower_in_hinge =
-            transform_direction(matrix_of(locals[limb.middle]),
-                                position_of(relative_matrix(asset, locals, limb.end, limb.middle)));
+            transform_direction(matrix_of(locals[limb.middle]), end_in_middle(asset, locals, limb));
         lower = transform_direction(from_hinge, lower_in_hinge);
         along = unit_or(upper, unit_or(lower, {1, 0, 0}));
         bulge = rejection(unit_or(lower, {}), along) * -1;
@@ -151,8 +158,9 @@ void set_model_rotation(const PosedSkeleton& skeleton, std::uint32_t node, const
 }  // namespace
 
 bool is_solvable(const PosedSkeleton& skeleton, const Limb& limb) {
-    return skeleton.is_complete() && limb.start < limb.middle && limb.middle < limb.end &&
-           is_at_or_below(skeleton.asset, limb.end, limb.middle) &&
+    return skeleton.is_complete() && limb.start < limb.middle &&
+           limb.end < skeleton.asset.parents.size() &&
+           !is_at_or_below(skeleton.asset, limb.middle, limb.end) &&
            is_at_or_below(skeleton.asset, limb.middle, limb.start) &&
            all_finite(limb.bend_direction) && all_finite(skeleton.model[limb.end]);
 }
@@ -174,10 +182,16 @@ bool solve_two_bone(const Asset& asset, const Limb& limb, const Float3& target, 
         const Float4 old = rotation_of(model[limb.end]);
         end_rotation = nlerp(old, normalised(options.end_rotation.value_or(old)), weight);
     }
+    const Matrix end_on_middle = product(inverse(model[limb.middle]), model[limb.end]);
     const auto [start, middle] = rotations_to_reach(skeleton, limb, target, options);
     skeleton.rotate_in_parent(limb.start, partial_rotation(start, weight));
     skeleton.rotate_in_parent(limb.middle, partial_rotation(middle, weight));
     skeleton.update_subtree(limb.start);
+    if (!is_at_or_below(asset, limb.end, limb.middle)) {
+        const Matrix carried = product(model[limb.middle], end_on_middle);
+        skeleton.move_subtree(limb.end, position_of(carried) - position_of(model[limb.end]));
+        if (!end_rotation) end_rotation = rotation_of(carried);
+    }
     if (end_rotation) {
         set_model_rotation(skeleton, limb.end, *end_rotation);
         skeleton.update_subtree(limb.end);

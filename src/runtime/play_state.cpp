@@ -8,6 +8,14 @@
 #include "sinew/runtime/math.hpp"
 
 namespace sinew::runtime {
+namespace {
+
+/// Even a single pose lasts a moment, so that its events are passed.
+double end_of(const BoundClip& clip) {
+    return std::max(double{clip.duration()}, 1e-9);
+}
+
+}  // namespace
 
 double bounded_step(double seconds) {
     return std::isnan(seconds) ? 0 : std::clamp(seconds, -longest_step, longest_step);
@@ -18,7 +26,7 @@ PlayState::PlayState(BoundClip clip, BlendSpace space, const PlayOptions& option
     set_parameter(parameter);
     const BlendSpace::Data* data = BlendSpace::Data::of(space_);
     if (data != nullptr && data->cycle_length > 0) loop_ = true;
-    const double end = data == nullptr ? clip_.duration() : data->cycle_length > 0 ? 0 : 1;
+    const double end = data == nullptr ? end_of(clip_) : data->cycle_length > 0 ? 0 : 1;
     const double start = bounded_step(options.start.value_or(speed_ < 0 ? end : 0));
     (data != nullptr ? clock_.phase : clock_.seconds) = loop_ ? start : std::clamp(start, 0.0, end);
 }
@@ -93,7 +101,7 @@ PlayState::Clock PlayState::after(double seconds) const {
     const double step = bounded_step(seconds * speed_);
     Clock clock{clock_.seconds + step, phase_after(step)};
     if (loop_) return clock;
-    if (clip_) clock.seconds = std::clamp<double>(clock.seconds, 0, clip_.duration());
+    if (clip_) clock.seconds = std::clamp<double>(clock.seconds, 0, end_of(clip_));
     clock.phase = std::clamp(clock.phase, 0.0, 1.0);
     return clock;
 }

@@ -34,6 +34,15 @@ Matrix stored_to_node(const Asset& asset, std::uint32_t node) {
     return inverse(relative_matrix(asset, asset.stored_locals.span(), node));
 }
 
+bool PosedSkeleton::move_subtree(std::uint32_t root, const Float3& step) const {
+    const Float3 translation =
+        xyz(locals[root].translation) + transform_direction(inverse(parent_matrix(root)), step);
+    if (!all_finite(translation)) return false;
+    locals[root].translation = with_w(translation, 0);
+    update_subtree(root);
+    return true;
+}
+
 void PosedSkeleton::update_subtree(std::uint32_t root) const {
     // Most nodes follow their parent, whose answer is theirs too.
     bool is_inside = false;

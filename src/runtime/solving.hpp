@@ -82,6 +82,9 @@ struct PosedSkeleton {
     }
 
     void update_subtree(std::uint32_t root) const;
+
+    /// By a step in model space. Returns false, and does nothing, if that is not finite.
+    bool move_subtree(std::uint32_t root, const Float3& step) const;  // NOLINT(*-nodiscard)
 };
 
 }  // namespace sinew::runtime::solving

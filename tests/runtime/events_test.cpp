@@ -67,6 +67,15 @@ RC_GTEST_PROP(AnimatorEvents, KeepTheirOrderOverStepsThatRound, ()) {
     RC_ASSERT(passed == expected);
 }
 
+TEST(AnimatorEvents, OfASinglePoseComeOnce) {
+    AnimatedChain rig({marked({"pose", 30, 0}, {{"x", 0}})});
+    for (const bool loops : {false, true}) {
+        rig.animator.play(0, rig["pose"], {.loop = loops});
+        EXPECT_EQ(rig.step(0.1F), "x");
+        EXPECT_EQ(rig.step(0.1F), "");
+    }
+}
+
 TEST(AnimatorEvents, AreAllThereAfterAVeryLongStep) {
     AnimatedChain rig({ticking_clip()});
     rig.animator.play(0, rig["tick"]);

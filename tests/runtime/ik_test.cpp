@@ -252,7 +252,7 @@ TEST(Ik, RefusesWhatIsNotAChainOrNotFiniteAndWritesNothing) {
     const runtime::Asset& asset = rig.asset;
     const runtime::Limb leg{2, 3, 4};
     for (const runtime::Limb& limb :
-         {runtime::Limb{}, {2, 3, 7}, {2, 2, 4}, {4, 3, 2}, {5, 6, 8}}) {
+         {runtime::Limb{}, {2, 6, 7}, {2, 2, 4}, {4, 3, 2}, {5, 6, 8}}) {
         EXPECT_FALSE(solve_two_bone(asset, limb, {}, rig.pose, rig.model));
         const runtime::Foot feet[] = {{leg, {{0, -1, 0}}}, {limb}};
         EXPECT_FALSE(place_feet(asset, 1, feet, rig.pose, rig.model));
@@ -296,6 +296,25 @@ TEST(Ik, LeavesAFinitePoseWhateverTheNumbers) {
                    {number(), number(), number(), number(), number()});
         ASSERT_TRUE(rig.is_consistent(HUGE_VAL)) << trial;
     }
+}
+
+TEST(Feet, ThatHangFromAControlMoveAsIfBelowTheShin) {
+    const Character whole = node_chain({{0, 1, 0}, {0.1, 0, 0}, {0, -0.45, 0.1}, {0, -0.45, -0.1}});
+    Character loose = whole;
+    loose.nodes[3].parent = no_index;
+    loose.nodes[3].local.translation = {0.1, 0.1, 0};
+    SolverRig expected(whole);
+    SolverRig rig(loose);
+    const runtime::Foot feet[] = {{{1, 2, 3}, {{0, -0.2F, 0}, {0.3F, 1, 0}}}};
+    for (SolverRig* each : {&expected, &rig}) {
+        ASSERT_TRUE(place_feet(each->asset, 0, feet, each->pose, each->model));
+        ASSERT_TRUE(
+            solve_two_bone(each->asset, {1, 2, 3}, {0.2F, 0.3F, 0.3F}, each->pose, each->model));
+    }
+    EXPECT_TRUE(near(rig.place(3), {0.2, 0.3, 0.3}, 1e-5));
+    for (Index node = 0; node < 4; ++node)
+        EXPECT_TRUE(near(rig.exact(node), expected.exact(node), 1e-5));
+    EXPECT_TRUE(rig.is_consistent());
 }
 
 }  // namespace

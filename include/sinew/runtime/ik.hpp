@@ -12,7 +12,8 @@
 /// A `weight` runs from 0, which leaves the pose alone, to 1.
 namespace sinew::runtime {
 
-/// Such as hip, knee and ankle. Each is below the one before, and other nodes may lie between.
+/// Such as hip, knee and ankle. The middle is below the start, and other nodes may lie between. An
+/// end that is not below the middle, such as a foot on a control, is moved as if it were.
 struct Limb {
     std::uint32_t start = no_index;
     std::uint32_t middle = no_index;
