@@ -1,23 +1,27 @@
 #include "pack/clips.hpp"
 
-#include <set>
-
 #include "base/messages.hpp"
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
+#include "pack/fit_clip.hpp"
 #include "pack/floats.hpp"
-#include "pack/segment.hpp"
 
 namespace sinew::pack {
 namespace {
 
-/// The share of the tolerance that rounding may take along a chain, if its errors are independent.
-constexpr double rounding_share = 0.6;
-/// The rest is for the runtime's single precision, and for the times between those measured.
-constexpr double measured_share = 0.96;
-/// Of the distance from the origin. Single precision can promise no less.
+/// The rest is for the times between those measured.
+constexpr double measured_share = 0.98;
+/// Halfway between checks, half of that rest may be spent.
+constexpr double halfway_share = (1 + measured_share) / 2;
+/// The rest is for what the search's linear model of the error leaves out.
+constexpr double searched_share = 0.99;
+/// Of the distance from the origin: what single precision can promise, and what it takes itself.
 constexpr double finest_tolerance = 1e-6;
-constexpr int most_refinements = 16;
+constexpr double runtime_rounding = 3e-7;
+/// Of the tolerance, what a key at every moment may leave: at the first attempt, and after it.
+constexpr double bold_curve_share = 0.45;
+constexpr double safe_curve_share = 0.2;
+constexpr int most_attempts = 6;
 
 struct CompressedClip {
     std::vector<runtime::Track> tracks;
@@ -58,54 +62,82 @@ public:
     Compressor(const Character& character, const Shells& shells, const Clip& clip, double tolerance,
                const Report& report)
         : name_(clip.name),
+          rate_(clip.rate),
+          report_(report),
           metric_(character, shells, clip, report),
-          tolerance_(measured_share * std::max(tolerance, finest_tolerance * metric_.reach())),
-          moments_(choose_moments(metric_, clip.rate, tolerance_)),
-          segments_((moments_.size() - 2) / runtime::segment_length + 1) {
-        for (const Channel& channel : metric_.channels()) {
-            grids_.emplace_back(channel, moments_,
-                                rounding_share * tolerance_ / std::sqrt(channel.chain_length));
-        }
-    }
+          rounding_(runtime_rounding * metric_.reach()),
+          tolerance_(measured_share * std::max(tolerance, finest_tolerance * metric_.reach()) -
+                     rounding_) {}
 
+    /// A joint can leave its children an error that they cannot undo, as under a shear. So the
+    /// whole is measured, and fitted again with more caution for as long as that may help.
     CompressedClip run() {
-        int refinements = 0;
-        do {
-            parallel_for(segments_.size(), [&](std::size_t segment) {
-                segments_[segment] = choose_keys(metric_, grids_, moments_of(segment), tolerance_);
-            });
-        } while (refinements++ < most_refinements && refine_grids());
-        return encode();
+        timeline_ = choose_timeline(metric_, rate_, tolerance_, bold_curve_share);
+        CompressedClip best = attempt(0);
+        for (int caution = 1; caution < most_attempts && best.error > tolerance_; ++caution) {
+            if (caution == 1)
+                timeline_ = choose_timeline(metric_, rate_, tolerance_, safe_curve_share);
+            CompressedClip clip = attempt(caution);
+            if (clip.error < std::max(tolerance_, 0.9 * best.error)) {
+                best = std::move(clip);
+            } else if (caution > 1 && best.error > 2 * tolerance_) {
+                break;
+            }
+        }
+        best.error = (best.error + rounding_) / measured_share;
+        return best;
     }
 
 private:
-    [[nodiscard]] std::span<const Moment> moments_of(std::size_t segment) const {
-        const std::size_t first = segment * runtime::segment_length;
-        return std::span(moments_).subspan(
-            first, std::min<std::size_t>(runtime::segment_length + 1, moments_.size() - first));
+    CompressedClip attempt(int caution) {
+        tracks_ = fit_clip(metric_, timeline_, searched_share * tolerance_, caution, report_);
+        CompressedClip clip;
+        measure(clip);
+        encode(clip);
+        return clip;
     }
 
-    bool refine_grids() {
-        std::set<Index> too_coarse;
-        for (const Segment& segment : segments_)
-            too_coarse.insert(segment.too_coarse.begin(), segment.too_coarse.end());
-        bool is_finer = false;
-        for (const Index channel : too_coarse) is_finer |= grids_[channel].refine();
-        return is_finer;
+    /// Of the whole pose, with no linear model.
+    [[nodiscard]] double error_at(const Check& check, const ChannelPose& exact) const {
+        std::vector<Value> played;
+        played.reserve(tracks_.size());
+        for (const FittedTrack& track : tracks_) played.push_back(track.play(timeline_, check));
+        return metric_.worst_error(exact, metric_.pose_of(std::move(played)));
     }
 
-    /// The channels that move, in the order of `runtime::Clip::tracks`.
-    std::vector<Index> list_tracks(CompressedClip& clip) const {
-        std::vector<Index> rotations;
-        std::vector<Index> others;
-        for (Index channel = 0; channel < grids_.size(); ++channel) {
-            const Grid& grid = grids_[channel];
-            const Channel::Kind kind = metric_.channels()[channel].kind;
-            if (!grid.is_constant()) {
-                (kind == Channel::Kind::rotation ? rotations : others).push_back(channel);
-                if (kind != Channel::Kind::morph) ++clip.node_tracks;
-            } else if (!grid.is_stored()) {
-                clip.constants.push_back({narrow(grid.value_of({})), grid.track().target});
+    /// At each check, and halfway to the next, where the search has not looked.
+    void measure(CompressedClip& clip) const {
+        const std::vector<Check>& checks = timeline_.checks;
+        std::vector<double> errors(checks.size());
+        std::vector<BoundingBox> extents(checks.size());
+        parallel_for(checks.size(), [&](std::size_t at) {
+            const Check& check = checks[at];
+            const ChannelPose exact = metric_.pose_of(metric_.values_at(check.source));
+            errors[at] = error_at(check, exact) + check.margin;
+            extents[at] = metric_.extent(exact);
+            if (check.is_before_jump || at + 1 == checks.size()) return;
+            const Check halfway{(check.time + checks[at + 1].time) / 2,
+                                (check.source + checks[at + 1].source) / 2, 0, check.moment};
+            errors[at] =
+                std::max(errors[at],
+                         halfway_share *
+                             error_at(halfway, metric_.pose_of(metric_.values_at(halfway.source))));
+        });
+        clip.error = std::ranges::max(errors);
+        for (const BoundingBox& extent : extents) clip.extent.add(extent);
+    }
+
+    /// Those that move, in the order of `runtime::Clip::tracks`.
+    std::vector<const FittedTrack*> list_tracks(CompressedClip& clip) const {
+        std::vector<const FittedTrack*> rotations;
+        std::vector<const FittedTrack*> others;
+        for (const FittedTrack& track : tracks_) {
+            const Channel& channel = *track.channel;
+            if (!track.keys.empty()) {
+                (channel.kind == Channel::Kind::rotation ? rotations : others).push_back(&track);
+                if (channel.kind != Channel::Kind::morph) ++clip.node_tracks;
+            } else if (track.constant != channel.stored) {
+                clip.constants.push_back({narrow(track.constant), channel.target});
             }
         }
         clip.rotation_tracks = static_cast<std::uint32_t>(rotations.size());
@@ -113,54 +145,45 @@ private:
         return rotations;
     }
 
-    void write_key(BitWriter& bits, Index channel, const Moment& moment) const {
-        const Grid& grid = grids_[channel];
-        const Grid::Key key = grid.key_of(metric_.channels()[channel].sample(moment.source));
-        for (std::size_t axis = 0; axis < key.size(); ++axis)
-            bits.write(key[axis], grid.track().widths[axis]);
-    }
-
-    [[nodiscard]] CompressedClip encode() const {
-        CompressedClip clip;
-        for (const Segment& segment : segments_) {
-            clip.error = std::max(clip.error, segment.error / measured_share);
-            clip.extent.add(segment.extent);
-        }
-        const std::vector<Index> channels = list_tracks(clip);
-        if (channels.empty()) return clip;
+    void encode(CompressedClip& clip) const {
+        const std::vector<const FittedTrack*> tracks = list_tracks(clip);
+        if (tracks.empty()) return;
 
         BitWriter bits;
-        clip.segments.resize(segments_.size() * channels.size());
-        for (const Index channel : channels) {
-            for (std::size_t segment = 0; segment < segments_.size(); ++segment) {
-                // A segment's last key is the next one's first.
-                const std::span<const Moment> moments = moments_of(segment);
-                const std::uint64_t keys =
-                    segments_[segment].keys[channel] ^ (std::uint64_t{1} << (moments.size() - 1));
-                clip.segments[segment * channels.size() + clip.tracks.size()] = {
-                    static_cast<std::uint32_t>(keys), static_cast<std::uint32_t>(bits.size())};
-                for (std::size_t at = 0; at < moments.size(); ++at) {
-                    if ((keys >> at & 1U) != 0) write_key(bits, channel, moments[at]);
+        clip.segments.resize(timeline_.segments() * tracks.size());
+        for (const FittedTrack* track : tracks) {
+            for (const Key& key : track->keys) {
+                // A segment's last key is the next one's first, so the clip's last has no bit.
+                if (&key != &track->keys.back()) {
+                    runtime::SegmentKeys& segment =
+                        clip.segments[key.moment / runtime::segment_length * tracks.size() +
+                                      clip.tracks.size()];
+                    if (segment.moments == 0)
+                        segment.first_bit = static_cast<std::uint32_t>(bits.size());
+                    segment.moments |= 1U << key.moment % runtime::segment_length;
                 }
+                for (int axis = 0; axis < 3; ++axis)
+                    bits.write(key.numbers[axis], track->record.widths[axis]);
             }
-            write_key(bits, channel, moments_.back());
-            clip.tracks.push_back(grids_[channel].track());
+            clip.tracks.push_back(track->record);
         }
         if (bits.size() >= runtime::no_index) {
             throw Error(ErrorCode::too_large, in_quotes(name_) + " has over 512 MiB of keys",
                         "Cut it into shorter clips, or give a larger --tolerance.");
         }
         clip.keys = bits.finish();
-        for (const Moment& moment : moments_) clip.moments.push_back(moment.stored);
-        return clip;
+        for (const Index check : timeline_.moments)
+            clip.moments.push_back(static_cast<float>(timeline_.checks[check].time));
     }
 
     const std::string& name_;
+    double rate_;
+    const Report& report_;
     ErrorMetric metric_;
+    double rounding_;
     double tolerance_;
-    std::vector<Moment> moments_;
-    std::vector<Grid> grids_;  ///< For each channel.
-    std::vector<Segment> segments_;
+    Timeline timeline_;
+    std::vector<FittedTrack> tracks_;  ///< For each channel.
 };
 
 runtime::Box bounds_of(const CompressedClip& clip) {

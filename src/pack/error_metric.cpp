@@ -12,6 +12,13 @@ namespace {
 
 using Kind = Channel::Kind;
 
+/// Past this, a joint's sphere shrinks with it, or a scale of 0 would allow no error at all.
+constexpr double most_shrinking = 32;
+
+double smallest_part(const Vec3& vector) {
+    return std::min({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)});
+}
+
 Value value_of(double weight) {
     return {weight, 0, 0, 0};
 }
@@ -33,22 +40,34 @@ void add_channel(std::vector<Channel>& channels, Kind kind, Index target, const 
                         keys.times, keys.interpolation == Interpolation::step, sensitivity});
 }
 
-double largest_part(const Vec3& vector) {
-    return std::max({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)});
-}
-
-/// A bound on how much `matrix` can lengthen a vector, within a fifth for a change of rotation.
-double stretch_bound(const Mat3& matrix) {
+/// The most that `matrix` lengthens a vector: the root of the largest eigenvalue of its square,
+/// by the trigonometric solution of the cubic.
+double largest_stretch(const Mat3& matrix) {
     const Mat3 square = glm::transpose(matrix) * matrix;
-    return std::sqrt(std::sqrt(glm::dot(square[0], square[0]) + glm::dot(square[1], square[1]) +
-                               glm::dot(square[2], square[2])));
+    const double mean = (square[0][0] + square[1][1] + square[2][2]) / 3;
+    const Mat3 rest = square - Mat3(mean);
+    const double spread = std::sqrt(
+        (glm::dot(rest[0], rest[0]) + glm::dot(rest[1], rest[1]) + glm::dot(rest[2], rest[2])) / 6);
+    if (!(spread > 0)) return std::sqrt(mean);
+    const double cosine = std::clamp(glm::determinant(rest * (1 / spread)) / 2, -1.0, 1.0);
+    return std::sqrt(mean + 2 * spread * std::cos(std::acos(cosine) / 3));
 }
 
 }  // namespace
 
-Value Channel::between(const Value& from, const Value& to, double share) const {
-    if (kind != Kind::rotation) return from + (to - from) * share;
-    return glm::normalize(from * (1 - share) + to * (glm::dot(from, to) < 0 ? -share : share));
+double largest_part(const Vec3& vector) {
+    return std::max({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)});
+}
+
+double stretch_of(const Mat3& matrix) {
+    const Mat3 square = glm::transpose(matrix) * matrix;
+    return std::sqrt(largest_part(glm::abs(square[0]) + glm::abs(square[1]) + glm::abs(square[2])));
+}
+
+void Channel::apply(const Value& value, Transform& local) const {
+    if (kind == Kind::translation) local.translation = Vec3(value);
+    if (kind == Kind::rotation) local.rotation = Quat(value.w, Vec3(value));
+    if (kind == Kind::scale) local.scale = Vec3(value);
 }
 
 double Channel::distance(const Value& a, const Value& b) const {
@@ -74,6 +93,7 @@ ErrorMetric::ErrorMetric(const Character& character, const Shells& shells, const
         add_channel(channels_, Kind::morph, first_morphs[mesh] + morph,
                     character.meshes[mesh].morphs[morph].weight, keys,
                     shells.morph_reach[mesh][morph]);
+        if (!keys.empty()) channels_.back().mesh = mesh;
     }
     std::ranges::sort(channels_, {}, &Channel::target);
     for (Index node = 0; node <= character.nodes.size(); ++node) {
@@ -89,6 +109,7 @@ void ErrorMetric::weigh_channels(const Clip& clip) {
     struct NodeScale {
         double offset = 0;       ///< The longest translation,
         double scale = 0;        ///< and the largest scale, that the node is given.
+        double least = 0;        ///< Its smallest scale, and then that of all down to it.
         double outer_scale = 1;  ///< That of its parent's space.
         double reach = 0;        ///< Of all that is below it, in its own space.
     };
@@ -96,22 +117,28 @@ void ErrorMetric::weigh_channels(const Clip& clip) {
     std::vector<NodeScale> node_scales;
     node_scales.reserve(nodes.size());
     for (const Node& node : nodes)
-        node_scales.push_back(
-            {glm::length(node.local.translation), largest_part(node.local.scale)});
+        node_scales.push_back({glm::length(node.local.translation), largest_part(node.local.scale),
+                               smallest_part(node.local.scale)});
     for (const NodeTrack& track : clip.node_tracks) {
         NodeScale& node_scale = node_scales[track.node];
         for (const Vec3& offset : track.translation.values)
             node_scale.offset = std::max(node_scale.offset, glm::length(offset));
-        for (const Vec3& scale : track.scale.values)
+        for (const Vec3& scale : track.scale.values) {
             node_scale.scale = std::max(node_scale.scale, largest_part(scale));
+            node_scale.least = std::min(node_scale.least, smallest_part(scale));
+        }
     }
     for (std::size_t node = 0; node < nodes.size(); ++node) {
         NodeScale& node_scale = node_scales[node];
-        if (const Index parent = nodes[node].parent; parent != no_index)
+        if (const Index parent = nodes[node].parent; parent != no_index) {
             node_scale.outer_scale = node_scales[parent].outer_scale * node_scales[parent].scale;
-        const double scale = node_scale.outer_scale * node_scale.scale;
-        node_scale.reach =
-            joint_radii_.emplace_back(scale > 1e-12 ? shells_.joint_radius / scale : 0);
+            node_scale.least *= node_scales[parent].least;
+        }
+        // With no surface the tolerance is about this sphere, so it must not shrink with the node.
+        double scale = node_scale.outer_scale * node_scale.scale;
+        if (!shells_.has_surface) scale = std::max(node_scale.least, scale / most_shrinking);
+        node_scale.reach = scale > 1e-12 ? shells_.joint_radius / scale : 0;
+        add_probes(shells_.of_node[node], node_scale.reach);
         if (const BoundingBox& points = shells_.of_node[node].points; !points.empty()) {
             node_scale.reach = std::max(
                 node_scale.reach, glm::length(glm::abs(points.centre()) + points.half_sides()));
@@ -130,6 +157,22 @@ void ErrorMetric::weigh_channels(const Clip& clip) {
             if (channel.kind == Kind::rotation) channel.sensitivity *= 2 * node_scale.scale;
         }
     }
+}
+
+void ErrorMetric::add_probes(const Shell& shell, double joint_radius) {
+    probes_.push_back({.radius = joint_radius});
+    const auto& [box, gain] = shell;
+    if (gain > 1 + 1e-6) {
+        // Such a point may swing out of the box.
+        probes_.push_back({box.centre(), glm::length(box.half_sides()), gain, true});
+    } else if (!box.empty()) {
+        // An affine map's error is convex, so over a box it is largest at a corner.
+        for (unsigned corner = 0; corner < 8; ++corner) {
+            const glm::bvec3 is_high(corner & 1U, corner & 2U, corner & 4U);
+            probes_.push_back({glm::mix(box.low, box.high, is_high), 0, gain, true});
+        }
+    }
+    first_probes_.push_back(probes_.size());
 }
 
 void ErrorMetric::measure_chains() {
@@ -157,8 +200,7 @@ std::vector<Value> ErrorMetric::values_at(double seconds) const {
     throw_if_cancelled(report_);
     std::vector<Value> values;
     values.reserve(channels_.size());
-    for (const Channel& channel : channels_)
-        values.push_back(channel.sample(std::clamp(seconds, 0.0, duration_)));
+    for (std::size_t at = 0; at < channels_.size(); ++at) values.push_back(value_at(at, seconds));
     return values;
 }
 
@@ -167,53 +209,47 @@ ChannelPose ErrorMetric::pose_of(std::vector<Value> values) const {
     world.reserve(character_.nodes.size());
     for (const Node& node : character_.nodes) {
         Transform local = node.local;
-        for (Index at = first_channels_[world.size()]; at < first_channels_[world.size() + 1];
-             ++at) {
-            const Value& value = values[at];
-            if (channels_[at].kind == Kind::translation) local.translation = Vec3(value);
-            if (channels_[at].kind == Kind::rotation) local.rotation = Quat(value.w, Vec3(value));
-            if (channels_[at].kind == Kind::scale) local.scale = Vec3(value);
-        }
+        for (Index at = first_channels_[world.size()]; at < first_channels_[world.size() + 1]; ++at)
+            channels_[at].apply(values[at], local);
         world.push_back(node.parent == no_index ? local.matrix()
                                                 : world[node.parent] * local.matrix());
     }
     return {std::move(values), std::move(world)};
 }
 
-std::vector<double> ErrorMetric::errors(const ChannelPose& exact, const ChannelPose& rough) const {
-    double from_morphs = 0;
-    for (std::size_t at = first_channels_.back(); at < channels_.size(); ++at)
-        from_morphs += channels_[at].distance(exact.values[at], rough.values[at]);
-
-    std::vector<double> errors(exact.world.size());
-    for (std::size_t node = 0; node < errors.size(); ++node) {
-        const Mat4 miss = rough.world[node] - exact.world[node];
-        const double stretch = stretch_bound(Mat3(miss));
-        errors[node] = glm::length(miss[3]) + stretch * joint_radii_[node];
-        const auto& [points, gain] = shells_.of_node[node];
-        if (points.empty()) continue;
-        const double of_surface = glm::length(transform_point(miss, points.centre())) +
-                                  stretch * glm::length(points.half_sides());
-        errors[node] = std::max(errors[node], of_surface * gain + from_morphs);
-    }
-    return errors;
-}
-
 double ErrorMetric::worst_error(const ChannelPose& exact, const ChannelPose& rough) const {
-    const std::vector<double> each = errors(exact, rough);
-    return each.empty() ? 0 : std::ranges::max(each);
-}
+    double from_morphs = 0;
+    double of_mesh = 0;
+    for (std::size_t at = first_channels_.back(); at < channels_.size(); ++at) {
+        if (at > 0 && channels_[at].mesh != channels_[at - 1].mesh) of_mesh = 0;
+        of_mesh += channels_[at].distance(exact.values[at], rough.values[at]);
+        from_morphs = std::max(from_morphs, of_mesh);
+    }
 
-std::vector<Index> ErrorMetric::channels_behind(Index node) const {
-    std::vector<Index> behind;
-    if (!shells_.of_node[node].points.empty()) {
-        for (Index at = first_channels_.back(); at < channels_.size(); ++at) behind.push_back(at);
+    double worst = from_morphs;
+    for (std::size_t node = 0; node < exact.world.size(); ++node) {
+        const Mat4 miss = rough.world[node] - exact.world[node];
+        const Mat3 linear(miss);
+        const auto error_with = [&](double stretch) {
+            double error = 0;
+            for (const auto& [centre, radius, gain, is_surface] : probes(node)) {
+                // The square of |moved + linear x|, with each term at its largest on the sphere.
+                // For a miss in rotation alone, one point has both.
+                const Vec3 moved = linear * centre + Vec3(miss[3]);
+                double square = glm::dot(moved, moved);
+                if (radius > 0)
+                    square +=
+                        radius * (2 * glm::length(moved * linear) + radius * stretch * stretch);
+                error = std::max(error, std::sqrt(square) * gain + (is_surface ? from_morphs : 0));
+            }
+            return error;
+        };
+        // The Frobenius norm is a cheap bound on the stretch, and rules most nodes out.
+        const double norm = glm::length(
+            Vec3(glm::length(linear[0]), glm::length(linear[1]), glm::length(linear[2])));
+        if (error_with(norm) > worst) worst = std::max(worst, error_with(largest_stretch(linear)));
     }
-    for (; node != no_index; node = character_.nodes[node].parent) {
-        for (Index at = first_channels_[node]; at < first_channels_[node + 1]; ++at)
-            behind.push_back(at);
-    }
-    return behind;
+    return worst;
 }
 
 BoundingBox ErrorMetric::extent(const ChannelPose& pose) const {

@@ -8,13 +8,20 @@
 namespace sinew::pack {
 namespace {
 
-/// Shares of the tolerance. The rest is for rounding and for leaving keys out.
-constexpr double curve_share = 0.2;
-constexpr double negligible_share = 0.02;
+/// Of the tolerance: what a moment that is left out may cost, and a curve that counts as straight.
+constexpr double stray_share = 0.2;
+constexpr double negligible_share = 0.03;
 
 constexpr double shortest_split = 1e-4;
 constexpr int most_halvings = 12;
 constexpr std::size_t most_merged_checks = 64;
+
+struct Moment {
+    float stored = 0;
+    double source = 0;
+    std::vector<double> checks;  ///< Times between it and the next.
+    double margin = 0;           ///< As `Check::margin`, for those.
+};
 
 std::vector<double> key_times(const ErrorMetric& metric) {
     const double end = metric.duration() > 0 ? metric.duration() : 1;
@@ -62,27 +69,36 @@ private:
     std::vector<Value> to_;
 };
 
+/// `error` is how far the source is from the chord between `start` and `end`.
+Moment checked_moment(double start, double end, double error, bool is_straight) {
+    if (is_straight) return {.source = start, .checks = {(start + end) / 2}, .margin = 0.3 * error};
+    // Between these, a cubic rises by at most 8% of its height.
+    Moment moment{.source = start, .margin = 0.08 * error};
+    for (const double share : {0.09, 0.21, 0.35, 0.5, 0.65, 0.79, 0.91})
+        moment.checks.push_back(std::lerp(start, end, share));
+    return moment;
+}
+
 /// Appends the moment at `start`, and those that are needed before `end`.
 void follow_curves(const ErrorMetric& metric, double start, double end, double tolerance,
-                   int halvings, std::vector<Moment>& moments) {
+                   double curve_share, int halvings, std::vector<Moment>& moments) {
     if (end - start < shortest_split) {
         moments.push_back({.source = start});
         return;
     }
     // The middle alone would miss an S, and the uneven speed of a normalised mean of rotations.
     const double middle = (start + end) / 2;
-    const std::vector<double> checks{std::lerp(start, end, 0.21), middle,
-                                     std::lerp(start, end, 0.79)};
     const Chord chord(metric, start, end);
     double error = 0;
-    for (const double time : checks) error = std::max(error, chord.error_at(time));
+    for (const double share : {0.21, 0.5, 0.79})
+        error = std::max(error, chord.error_at(std::lerp(start, end, share)));
 
     if (error > curve_share * tolerance && halvings < most_halvings) {
-        follow_curves(metric, start, middle, tolerance, halvings + 1, moments);
-        follow_curves(metric, middle, end, tolerance, halvings + 1, moments);
+        follow_curves(metric, start, middle, tolerance, curve_share, halvings + 1, moments);
+        follow_curves(metric, middle, end, tolerance, curve_share, halvings + 1, moments);
     } else {
-        const bool is_straight = error <= negligible_share * tolerance;
-        moments.push_back({.source = start, .checks = is_straight ? std::vector{middle} : checks});
+        moments.push_back(checked_moment(start, end, std::min(error, curve_share * tolerance),
+                                         error <= negligible_share * tolerance));
     }
 }
 
@@ -102,9 +118,10 @@ std::vector<Moment> drop_strays(const ErrorMetric& metric, std::vector<Moment> m
             checks.insert(checks.end(), moment.checks.begin(), moment.checks.end());
             const Chord chord(metric, kept.back().source, end);
             if (std::ranges::all_of(checks, [&](double time) {
-                    return chord.error_at(time) <= curve_share * tolerance;
+                    return chord.error_at(time) <= stray_share * tolerance;
                 })) {
                 kept.back().checks = std::move(checks);
+                kept.back().margin = std::max(kept.back().margin, moment.margin);
                 continue;
             }
         }
@@ -144,13 +161,34 @@ void round_times(std::vector<Moment>& moments) {
     }
 }
 
+Timeline timeline_of(std::span<const Moment> moments) {
+    Timeline timeline;
+    double earlier_margin = 0;
+    for (Index index = 0; index < moments.size(); ++index) {
+        const Moment& moment = moments[index];
+        const double margin = moment.margin;
+        timeline.moments.push_back(static_cast<Index>(timeline.checks.size()));
+        timeline.checks.push_back({moment.stored, moment.source, std::max(margin, earlier_margin),
+                                   index, moment.checks.empty()});
+        for (const double time : moment.checks) {
+            const Moment& next = moments[index + 1];
+            const double share = (time - moment.source) / (next.source - moment.source);
+            timeline.checks.push_back({std::lerp(double{moment.stored}, double{next.stored}, share),
+                                       time, margin, index});
+        }
+        earlier_margin = margin;
+    }
+    return timeline;
+}
+
 }  // namespace
 
-std::vector<Moment> choose_moments(const ErrorMetric& metric, double rate, double tolerance) {
+Timeline choose_timeline(const ErrorMetric& metric, double rate, double tolerance,
+                         double curve_share) {
     const std::vector<double> times = key_times(metric);
     std::vector<std::vector<Moment>> runs(times.size() - 1);
     parallel_for(runs.size(), [&](std::size_t run) {
-        follow_curves(metric, times[run], times[run + 1], tolerance, 0, runs[run]);
+        follow_curves(metric, times[run], times[run + 1], tolerance, curve_share, 0, runs[run]);
     });
     std::vector<Moment> moments;
     for (std::vector<Moment>& run : runs) std::ranges::move(run, std::back_inserter(moments));
@@ -158,7 +196,7 @@ std::vector<Moment> choose_moments(const ErrorMetric& metric, double rate, doubl
 
     moments = drop_strays(metric, std::move(moments), rate, tolerance);
     round_times(moments);
-    return moments;
+    return timeline_of(moments);
 }
 
 }  // namespace sinew::pack

@@ -1,10 +1,13 @@
 #include "pack/clips.hpp"
 
+#include <bit>
 #include <random>
 
+#include "base/parallel.hpp"
 #include "pack/floats.hpp"
 #include "pack/pack.hpp"
 #include "sinew/runtime/animation.hpp"
+#include "support/bodies.hpp"
 #include "support/simd.hpp"
 #include "support/support.hpp"
 
@@ -20,6 +23,7 @@ public:
           asset_(pack::open_asset(bytes_)) {}
 
     [[nodiscard]] std::size_t size() const { return bytes_.size(); }
+    [[nodiscard]] const Bytes& bytes() const { return bytes_; }
     [[nodiscard]] const runtime::Asset& asset() const { return asset_; }
     [[nodiscard]] const runtime::Clip& clip() const { return asset_.clips[0]; }
 
@@ -125,6 +129,33 @@ Character swaying_forest(Index count, int frames, unsigned seed) {
     return character;
 }
 
+/// A key on each of `frames` frames and at their end, at 30 a second.
+template <class Curve>
+auto keyed_on_frames(int frames, const Curve& curve) {
+    Keys<decltype(curve(0.0))> keys;
+    for (int frame = 0; frame <= frames; ++frame)
+        keys.values.push_back(curve(keys.times.emplace_back(frame / 30.0)));
+    return keys;
+}
+
+/// Joints `length` metres apart along Y, of which the first `shaking` take a new rotation of a few
+/// degrees on every frame.
+Character shaking_chain(Index joints, Index shaking, double length) {
+    std::mt19937 random(1);
+    std::uniform_real_distribution<double> angle(-0.03, 0.03);
+    Character chain;
+    Clip& clip = chain.clips.emplace_back(Clip{"shake", 30, 1});
+    for (Index node = 0; node < joints; ++node) {
+        chain.nodes.push_back(
+            {"joint" + std::to_string(node), node == 0 ? no_index : node - 1, {{0, length, 0}}});
+        if (node >= shaking) continue;
+        clip.node_tracks.emplace_back(NodeTrack{node}).rotation = keyed_on_frames(30, [&](double) {
+            return Quat(Vec3{angle(random), angle(random), angle(random)});
+        });
+    }
+    return chain;
+}
+
 TEST(Sampling, MatchesTheExactEvaluatorOnEveryTargetAtAwkwardCounts) {
     for (const Index count : {1U, 2U, 3U, 6U, 11U, 12U, 13U, 17U, 33U, 130U}) {
         const Character character =
@@ -168,10 +199,78 @@ TEST(Compression, BoundsTheSurfaceBetweenFramesAndShrinksWithTheTolerance) {
         const double error = packed.worst_error(150);
         EXPECT_LE(error, packed.clip().error);
         EXPECT_LE(packed.clip().error, tolerance * (1 + 1e-6));
-        EXPECT_GT(error, tolerance / 4) << "the tolerance is not used";
+        EXPECT_GT(error, tolerance * 0.6) << "the tolerance is not used";
         EXPECT_LT(packed.size(), finer_size);
         finer_size = packed.size();
     }
+}
+
+TEST(Compression, SpendsTheToleranceAndNoMoreUnderShearsAndMirrors) {
+    for (unsigned seed = 0; seed < 12; ++seed) {
+        const Character character = swaying_forest(5 + seed, 40, seed);
+        const double tolerance = std::pow(10.0, -2.0 - seed % 3);
+        const Packed packed(character, tolerance);
+        const double error = packed.worst_error(600);
+        EXPECT_LE(error, packed.clip().error) << seed;
+        EXPECT_LE(packed.clip().error, tolerance * (1 + 1e-6)) << seed;
+        EXPECT_GT(error, 0.7 * tolerance) << seed;
+    }
+}
+
+TEST(Compression, BoundsTheSurfaceOfALongChain) {
+    for (const SkinningMethod method : {SkinningMethod::linear, SkinningMethod::dual_quaternion}) {
+        Character character = tentacle(40, 4, 80, 3);
+        character.meshes[0].skin->method = method;
+        EXPECT_LE(Packed(character, 1e-4).worst_error(300), 1e-4);
+    }
+}
+
+TEST(Compression, GivesATwistFewerBitsThanASwing) {
+    const Character bone = shaking_chain(2, 1, 1.5);
+    const Packed packed(bone, 1e-4);
+    // The levers are 0.1 m and 1.6 m, which is four bits.
+    const auto& [x, y, z] = packed.clip().tracks[0].widths;
+    EXPECT_GE(std::min(x, z), y + 3);
+    EXPECT_LE(packed.worst_error(300), 1e-4);
+}
+
+TEST(Compression, LetsAChainUndoItsRootsError) {
+    const Character few = shaking_chain(4, 4, 0.1);
+    const Character many = shaking_chain(64, 64, 0.1);
+    const Packed packed(many, 1e-4);
+    // Left to add up at random, 16 times the lever and the joints take 6 more bits on two axes.
+    EXPECT_LT(packed.clip().tracks[0].key_width, Packed(few, 1e-4).clip().tracks[0].key_width + 12);
+    EXPECT_LE(packed.worst_error(300), 1e-4);
+}
+
+TEST(Compression, FitsKeysToBothSidesOfACurve) {
+    Character ball = shaking_chain(1, 0, 0);
+    ball.clips[0].duration = 32.0 / 30;
+    ball.clips[0].node_tracks.emplace_back(NodeTrack{0}).translation =
+        keyed_on_frames(32, [](double time) { return Vec3(0, 900 * time * time * 1e-4, 0); });
+    const Packed packed(ball, 1e-3);
+    // A chord of n frames is n² / 40 mm from the curve: keys on it are at most 6 apart, and need 6.
+    EXPECT_LE(std::popcount(packed.clip().segments[0].moments), 5);
+    EXPECT_LE(packed.worst_error(300), 1e-3);
+}
+
+TEST(Compression, HoldsBetweenFramesWhenAWholeChainSpinsSteadily) {
+    for (const double speed : {60.0, 200.0, 700.0}) {
+        Character chain = shaking_chain(8, 8, 0.3);
+        for (NodeTrack& track : chain.clips[0].node_tracks) {
+            track.rotation = keyed_on_frames(30, [&](double time) {
+                return turn(speed * time, {1, 0, 0});
+            });
+        }
+        EXPECT_LE(Packed(chain, 1e-4).worst_error(2000), 1e-4) << speed;
+    }
+}
+
+TEST(Compression, GivesTheSameBytesOnOneThread) {
+    const Character character = swaying_forest(30, 70, 2);
+    Bytes alone;
+    parallel_jobs(1, 1, [&](std::size_t) { alone = Packed(character, 1e-4).bytes(); });
+    EXPECT_EQ(alone, Packed(character, 1e-4).bytes());
 }
 
 TEST(Compression, FollowsAWideTurnBetweenTwoKeys) {
@@ -209,15 +308,18 @@ TEST(Compression, FollowsACubicCurveThatReturnsToItsStart) {
     EXPECT_LE(Packed(arm, 1e-4).worst_error(300), 1e-4);
 }
 
-TEST(Compression, CountsHowFarAMorphMovesThePoints) {
+TEST(Compression, CountsHowFarAllMorphsMoveAPoint) {
     Character arm = bending_arm();
-    arm.meshes[0].morphs.push_back({"spike", 0, {{1, {2}, {{0, 0, 5}}}}});
-    Keys<double> weights;
-    for (int frame = 0; frame <= 30; ++frame) {
-        weights.times.push_back(frame / 30.0);
-        weights.values.push_back(std::sin(frame / 5.0));
+    for (Index morph = 0; morph < 6; ++morph) {
+        arm.meshes[0].morphs.push_back(
+            {"spike" + std::to_string(morph), 0, {{1, {2}, {{0, 0, 5}}}}});
+        arm.clips[0].morph_tracks.push_back({0, morph, keyed_on_frames(30, [&](double time) {
+                                                 return std::max(std::sin(6 * time + morph),
+                                                                 -0.5 * morph);
+                                             })});
+        EXPECT_LE(Packed(arm, 1e-3).worst_error(300), 1e-3) << morph;
     }
-    arm.clips[0].morph_tracks.push_back({0, 0, weights});
+    arm.clips[0].node_tracks.clear();
     EXPECT_LE(Packed(arm, 1e-3).worst_error(300), 1e-3);
 }
 
@@ -248,12 +350,12 @@ TEST(Compression, GivesBoundsThatHoldTheSurfaceThroughout) {
     EXPECT_LT(glm::distance(low, high), 3);
 }
 
-TEST(Compression, FitsALongCaptureInLessThanOzzDoes) {
+TEST(Compression, FitsALongCaptureIn40Kilobytes) {
     SKIP_WITHOUT_CORPUS();
     Report report;
     const Character atlas = read_character(corpus_file("fbx/files/atlas.fbx"), report);
     const Packed packed(atlas, 1e-3);
-    EXPECT_LT(packed.size(), 78'804U);
+    EXPECT_LE(packed.size(), 40'000U);
     EXPECT_LE(packed.worst_error(1500), 1e-3);
 }
 
