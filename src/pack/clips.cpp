@@ -21,7 +21,10 @@ constexpr double runtime_rounding = 3e-7;
 /// Of the tolerance, what a key at every moment may leave: at the first attempt, and after it.
 constexpr double bold_curve_share = 0.45;
 constexpr double safe_curve_share = 0.2;
-constexpr int most_attempts = 6;
+constexpr int most_caution = 5;
+/// A fit that is within this many tolerances is first tried again with a slightly smaller one.
+constexpr double near_miss = 1.1;
+constexpr int most_near_misses = 2;
 
 struct CompressedClip {
     std::vector<runtime::Track> tracks;
@@ -67,18 +70,25 @@ public:
           metric_(character, shells, clip, report),
           rounding_(runtime_rounding * metric_.reach()),
           tolerance_(measured_share * std::max(tolerance, finest_tolerance * metric_.reach()) -
-                     rounding_) {}
+                     rounding_),
+          searched_(searched_share * tolerance_) {}
 
     /// A joint can leave its children an error that they cannot undo, as under a shear. So the
     /// whole is measured, and fitted again with more caution for as long as that may help.
     CompressedClip run() {
         timeline_ = choose_timeline(metric_, rate_, tolerance_, bold_curve_share);
-        CompressedClip best = attempt(0);
-        for (int caution = 1; caution < most_attempts && best.error > tolerance_; ++caution) {
-            if (caution == 1)
+        int caution = 0;
+        CompressedClip best = attempt(caution);
+        double latest = best.error;
+        for (int near_misses = 0; latest > tolerance_ && caution < most_caution;) {
+            if (latest < near_miss * tolerance_ && near_misses++ < most_near_misses) {
+                searched_ *= 0.96 * tolerance_ / latest;
+            } else if (++caution == 1) {
                 timeline_ = choose_timeline(metric_, rate_, tolerance_, safe_curve_share);
+            }
             CompressedClip clip = attempt(caution);
-            if (clip.error < std::max(tolerance_, 0.9 * best.error)) {
+            latest = clip.error;
+            if (latest <= std::max(tolerance_, 0.9 * best.error)) {
                 best = std::move(clip);
             } else if (caution > 1 && best.error > 2 * tolerance_) {
                 break;
@@ -90,7 +100,7 @@ public:
 
 private:
     CompressedClip attempt(int caution) {
-        tracks_ = fit_clip(metric_, timeline_, searched_share * tolerance_, caution, report_);
+        tracks_ = fit_clip(metric_, timeline_, searched_, caution, report_);
         CompressedClip clip;
         measure(clip);
         encode(clip);
@@ -182,6 +192,7 @@ private:
     ErrorMetric metric_;
     double rounding_;
     double tolerance_;
+    double searched_;  ///< The tolerance that the search is given.
     Timeline timeline_;
     std::vector<FittedTrack> tracks_;  ///< For each channel.
 };
@@ -201,11 +212,11 @@ double default_tolerance(const Character& character, double metres_per_unit) {
     return size > 0 ? usual * std::min(size, 1.0) : usual;
 }
 
-void pack_clips(Builder& builder, const Character& character, double tolerance,
+void pack_clips(Builder& builder, const Character& character, double tolerance, bool is_given,
                 double metres_per_unit, const Report& report) {
     const std::vector<Clip>& clips = character.clips;
     if (clips.empty()) return;
-    const Shells shells = make_shells(character, metres_per_unit);
+    const Shells shells = make_shells(character, metres_per_unit, is_given);
     std::vector<CompressedClip> compressed(clips.size());
     Progress progress(report, "compressing clips", clips.size());
     parallel_for(clips.size(), [&](std::size_t index) {

@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Channel::Kind;
 
-/// Past this, a joint's sphere shrinks with it, or a scale of 0 would allow no error at all.
+/// Past this, a socket's sphere shrinks with it, or a scale of 0 would allow no error at all.
 constexpr double most_shrinking = 32;
 
 double smallest_part(const Vec3& vector) {
@@ -134,10 +134,11 @@ void ErrorMetric::weigh_channels(const Clip& clip) {
             node_scale.outer_scale = node_scales[parent].outer_scale * node_scales[parent].scale;
             node_scale.least *= node_scales[parent].least;
         }
-        // With no surface the tolerance is about this sphere, so it must not shrink with the node.
+        const bool is_socket = shells_.socket_radius > 0 && shells_.of_node[node].points.empty();
         double scale = node_scale.outer_scale * node_scale.scale;
-        if (!shells_.has_surface) scale = std::max(node_scale.least, scale / most_shrinking);
-        node_scale.reach = scale > 1e-12 ? shells_.joint_radius / scale : 0;
+        if (is_socket) scale = std::max(node_scale.least, scale / most_shrinking);
+        const double radius = is_socket ? shells_.socket_radius : shells_.joint_radius;
+        node_scale.reach = scale > 1e-12 ? radius / scale : 0;
         add_probes(shells_.of_node[node], node_scale.reach);
         if (const BoundingBox& points = shells_.of_node[node].points; !points.empty()) {
             node_scale.reach = std::max(

@@ -203,7 +203,7 @@ Bytes pack_in_space(const Character& character, const EngineSpace& space, Report
     pack_events(builder, character.clips);
     pack_nodes(builder, character.nodes);
     pack_meshes(builder, character);
-    pack_clips(builder, character, allowed, unit, report);
+    pack_clips(builder, character, allowed, tolerance.has_value(), unit, report);
     pack_materials(builder, character);
     Bytes file = seal(builder, space);
 

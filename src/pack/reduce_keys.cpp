@@ -112,7 +112,7 @@ std::size_t count_keys(const Character& character) {
 
 std::size_t reduce_keys(Character& character, double tolerance, const Report& report) {
     const std::size_t before = count_keys(character);
-    const Shells shells = make_shells(character);
+    const Shells shells = make_shells(character, 1, true);
     std::vector<Clip> clips(character.clips.size());
     Progress progress(report, "reducing keyframes", clips.size());
     parallel_for(clips.size(), [&](std::size_t at) {

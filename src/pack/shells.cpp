@@ -95,11 +95,12 @@ double surface_size(const Character& character) {
     return box_around(stored_points(character)).diagonal();
 }
 
-Shells make_shells(const Character& character, double metres_per_unit) {
+Shells make_shells(const Character& character, double metres_per_unit, bool has_full_sockets) {
     const double joint_radius = usual_probe / metres_per_unit;
     const double size = surface_size(character);
     Shells shells{std::vector<Shell>(character.nodes.size()), size > 0,
-                  size > 0 ? std::min(joint_radius, size / 20) : joint_radius};
+                  size > 0 ? std::min(joint_radius, size / 20) : joint_radius,
+                  has_full_sockets || !(size > 0) ? joint_radius : 0};
     const std::vector<Mat4> world = world_matrices(character, stored_pose(character));
     const std::vector<std::vector<double>> largest_weights = largest_morph_weights(character);
 

@@ -23,11 +23,15 @@ struct Shells {
     bool has_surface = false;
     /// Points this many metres from each joint count too: a socket has no surface of its own.
     double joint_radius = 0;
+    /// If not 0, it serves for a joint with no surface, whatever the joint's scale.
+    double socket_radius = 0;
     /// For each mesh, for each morph, the most metres that a point moves for a weight of 1.
     std::vector<std::vector<double>> morph_reach;
 };
 
-Shells make_shells(const Character& character, double metres_per_unit = 1);
+/// `has_full_sockets` measures a joint with no surface 10 cm away, as `diff` does, even in a small
+/// model. A model with no surface always is.
+Shells make_shells(const Character& character, double metres_per_unit, bool has_full_sockets);
 
 /// The diagonal of the stored pose's surface, in metres. It is 0 if there is none.
 double surface_size(const Character& character);

@@ -225,6 +225,17 @@ TEST(Compression, BoundsTheSurfaceOfALongChain) {
     }
 }
 
+TEST(Compression, HoldsPointsTenCentimetresFromASocketOfASmallModel) {
+    Character character = shaking_chain(1, 1, 0);
+    const Character socket = character;
+    character.nodes.push_back({"gem", no_index, {.scale = Vec3(0.1)}});
+    character.meshes.push_back(bending_arm().meshes[0]);
+    character.meshes[0].skin.reset();
+    character.instances.push_back({1, 0});
+    EXPECT_EQ(Packed(character, 1e-4).clip().tracks[0].key_width,
+              Packed(socket, 1e-4).clip().tracks[0].key_width);
+}
+
 TEST(Compression, GivesATwistFewerBitsThanASwing) {
     const Character bone = shaking_chain(2, 1, 1.5);
     const Packed packed(bone, 1e-4);
