@@ -25,6 +25,8 @@ constexpr int most_caution = 5;
 /// A fit that is within this many tolerances is first tried again with a slightly smaller one.
 constexpr double near_miss = 1.1;
 constexpr int most_near_misses = 2;
+/// So many are sampled a track at a time, since all of a large skeleton's keys fit no cache.
+constexpr std::size_t checks_in_block = 8;
 
 struct CompressedClip {
     std::vector<runtime::Track> tracks;
@@ -99,6 +101,11 @@ public:
     }
 
 private:
+    struct Measure {
+        double error = 0;
+        BoundingBox extent;
+    };
+
     CompressedClip attempt(int caution) {
         tracks_ = fit_clip(metric_, timeline_, searched_, caution, report_);
         CompressedClip clip;
@@ -107,34 +114,51 @@ private:
         return clip;
     }
 
-    /// Of the whole pose, with no linear model.
-    [[nodiscard]] double error_at(const Check& check, const ChannelPose& exact) const {
-        std::vector<Value> played;
-        played.reserve(tracks_.size());
-        for (const FittedTrack& track : tracks_) played.push_back(track.play(timeline_, check));
-        return metric_.worst_error(exact, metric_.pose_of(std::move(played)));
-    }
-
-    /// At each check, and halfway to the next, where the search has not looked.
+    /// The whole pose, with no linear model: at each check, and halfway to the next, where the
+    /// search has not looked.
     void measure(CompressedClip& clip) const {
         const std::vector<Check>& checks = timeline_.checks;
-        std::vector<double> errors(checks.size());
-        std::vector<BoundingBox> extents(checks.size());
-        parallel_for(checks.size(), [&](std::size_t at) {
-            const Check& check = checks[at];
-            const ChannelPose exact = metric_.pose_of(metric_.values_at(check.source));
-            errors[at] = error_at(check, exact) + check.margin;
-            extents[at] = metric_.extent(exact);
-            if (check.is_before_jump || at + 1 == checks.size()) return;
-            const Check halfway{(check.time + checks[at + 1].time) / 2,
-                                (check.source + checks[at + 1].source) / 2, 0, check.moment};
-            errors[at] =
-                std::max(errors[at],
-                         halfway_share *
-                             error_at(halfway, metric_.pose_of(metric_.values_at(halfway.source))));
+        std::vector<Measure> blocks((checks.size() - 1) / checks_in_block + 1);
+        parallel_for(blocks.size(), [&](std::size_t block) {
+            std::vector<Check> times;
+            const std::size_t end = std::min((block + 1) * checks_in_block, checks.size());
+            for (std::size_t at = block * checks_in_block; at < end; ++at)
+                times.push_back(checks[at]);
+            const std::size_t searched = times.size();
+            for (std::size_t at = block * checks_in_block; at < end; ++at) {
+                if (checks[at].is_before_jump) continue;
+                times.push_back({(checks[at].time + checks[at + 1].time) / 2,
+                                 (checks[at].source + checks[at + 1].source) / 2, 0,
+                                 checks[at].moment});
+            }
+            blocks[block] = measure_block(times, searched);
         });
-        clip.error = std::ranges::max(errors);
-        for (const BoundingBox& extent : extents) clip.extent.add(extent);
+        for (const auto& [error, extent] : blocks) {
+            clip.error = std::max(clip.error, error);
+            clip.extent.add(extent);
+        }
+    }
+
+    /// The first `searched` of `times` are the timeline's own.
+    [[nodiscard]] Measure measure_block(std::span<const Check> times, std::size_t searched) const {
+        throw_if_cancelled(report_);
+        std::vector<std::vector<Value>> exact(times.size(), std::vector<Value>(tracks_.size()));
+        std::vector<std::vector<Value>> played = exact;
+        for (std::size_t track = 0; track < tracks_.size(); ++track) {
+            for (std::size_t at = 0; at < times.size(); ++at) {
+                exact[at][track] = metric_.value_at(track, times[at].source);
+                played[at][track] = tracks_[track].play(timeline_, times[at]);
+            }
+        }
+        Measure found;
+        for (std::size_t at = 0; at < times.size(); ++at) {
+            const ChannelPose pose = metric_.pose_of(std::move(exact[at]));
+            const double error = metric_.worst_error(pose, metric_.pose_of(std::move(played[at])));
+            found.error = std::max(
+                found.error, at < searched ? error + times[at].margin : halfway_share * error);
+            if (at < searched) found.extent.add(metric_.extent(pose));
+        }
+        return found;
     }
 
     /// Those that move, in the order of `runtime::Clip::tracks`.

@@ -21,16 +21,22 @@ bool widen_coarsest_axis(glm::uvec3& widths, const Vec3& effects) {
     return largest > 0;
 }
 
+FittedTrack keyed_track(const Channel& channel, const Grid& grid, std::vector<Key> keys) {
+    std::vector<Index> spans;
+    for (Index key = 1; key < keys.size(); ++key) spans.resize(keys[key].moment, key - 1);
+    spans.push_back(spans.back());
+    return {&channel, {}, grid.record(), std::move(keys), std::move(spans)};
+}
+
 }  // namespace
 
 Value FittedTrack::play(const Timeline& timeline, const Check& check) const {
     if (keys.empty()) return constant;
-    const auto end =
-        std::ranges::upper_bound(keys.begin(), keys.end() - 1, check.moment, {}, &Key::moment);
-    const Key& start = *(end - 1);
+    const Key& start = keys[spans[check.moment]];
+    const Key& end = keys[spans[check.moment] + 1];
     const double begins = timeline.time_of(start.moment);
-    return channel->between(start.value, end->value,
-                            (check.time - begins) / (timeline.time_of(end->moment) - begins));
+    return channel->between(start.value, end.value,
+                            (check.time - begins) / (timeline.time_of(end.moment) - begins));
 }
 
 FittedTrack fit_track(const Allowance& allowance, const Timeline& timeline, double hidden_error) {
@@ -65,12 +71,12 @@ FittedTrack fit_track(const Allowance& allowance, const Timeline& timeline, doub
         if (keys.empty()) continue;
         worse = 0;
         least_bits = keys.size() * key_width;
-        best = {&channel, {}, grid.record(), std::move(keys)};
+        best = keyed_track(channel, grid, std::move(keys));
     }
     if (!best.keys.empty() || widths == glm::uvec3(0U)) return best;
     // Nothing fits, so this is as near as single precision comes.
     const Grid finest(space, widths, 0, channel.target);
-    return {&channel, {}, finest.record(), chooser.round_all(finest)};
+    return keyed_track(channel, finest, chooser.round_all(finest));
 }
 
 }  // namespace sinew::pack

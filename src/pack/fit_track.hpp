@@ -10,7 +10,8 @@ struct FittedTrack {
     const Channel* channel = nullptr;
     Value constant{0.0};  ///< If there are no keys.
     runtime::Track record{};
-    std::vector<Key> keys;  ///< Among them is one at each end of each segment.
+    std::vector<Key> keys;     ///< Among them is one at each end of each segment.
+    std::vector<Index> spans;  ///< For each moment, the key that starts the span that it is in.
 
     /// As the runtime does.
     [[nodiscard]] Value play(const Timeline& timeline, const Check& check) const;

@@ -15,7 +15,7 @@ struct Check {
     double source = 0;
     double margin = 0;  ///< The metres by which the error may rise between it and its neighbours.
     Index moment = 0;   ///< The last at or before it.
-    bool is_before_jump = false;  ///< The next is too near for anything between to be measured.
+    bool is_before_jump = false;  ///< Or the last: there is nothing to measure after it.
 };
 
 /// A clip's *moments*, at which any track may have a key, and the checks at and between them.
