@@ -116,8 +116,9 @@ void Allowance::add_region(const Reference& reference, std::span<const Constrain
         const double farthest = room / steepness;
         const double safe =
             room / (steepness * (1 + curvature_ * (length + farthest)) + curvature_ * error);
-        bounds_.push_back({safe * safe, constraint});
-        bounds_.back().constraint.limit = error + room;
+        bounds_.push_back({static_cast<float>(safe * safe), constraint.miss, constraint.slope,
+                           static_cast<float>(constraint.radius),
+                           static_cast<float>(error + room)});
         if (is_moment && room > 0) add_squares(shapes_.back(), constraint, 1 / (room * room));
     }
     const std::span<Bound> own = std::span(bounds_).subspan(regions_.back().first_bound);
@@ -132,9 +133,9 @@ bool Allowance::allows(std::size_t check, const Value& value) const {
     if (region.first_bound == end || square <= bounds_[region.first_bound].safe_square) return true;
     const double length = glm::length(offset);
     for (std::size_t at = region.first_bound; at < end; ++at) {
-        const auto& [safe_square, constraint] = bounds_[at];
+        const auto& [safe_square, miss, slope, radius, limit] = bounds_[at];
         if (square > safe_square &&
-            error_of(constraint, region.reference.frame, offset, length) > constraint.limit)
+            error_of({miss, slope, radius}, region.reference.frame, offset, length) > limit)
             return false;
     }
     return true;

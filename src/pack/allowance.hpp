@@ -47,10 +47,13 @@ private:
         std::size_t first_bound = 0;  ///< They end where the next region's begin.
     };
 
-    /// A constraint that holds within this squared distance of the region's centre.
+    /// A constraint, in single precision since a long clip has millions.
     struct Bound {
-        double safe_square = 0;
-        Constraint constraint;
+        float safe_square = 0;  ///< It holds within this squared distance of the region's centre.
+        glm::vec3 miss;
+        glm::mat3 slope;
+        float radius = 0;
+        float limit = 0;
     };
 
     [[nodiscard]] Vec3 offset_of(const Value& value, const Value& from) const;

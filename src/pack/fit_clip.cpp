@@ -57,9 +57,8 @@ private:
         Mat4 rough{1.0};
     };
 
-    /// A node at one check, while its channels are fitted.
+    /// A node's own transform at one check, while its channels are fitted.
     struct Working {
-        Placing parent;
         Transform exact;
         Transform rough;
     };
@@ -152,15 +151,17 @@ private:
         }
     }
 
+    [[nodiscard]] Placing parent_of(const MovingNode& node, std::size_t check) const {
+        if (node.parent == no_index) return {node.above, node.above};
+        const Placing& parent = placings_[node.parent][check];
+        if (node.above == Mat4(1.0)) return parent;
+        return {parent.exact * node.above, parent.rough * node.above};
+    }
+
     [[nodiscard]] std::vector<Working> start_node(const MovingNode& node) const {
-        std::vector<Working> working(timeline_.checks.size(),
-                                     {{node.above, node.above}, node.local, node.local});
+        std::vector<Working> working(timeline_.checks.size(), {node.local, node.local});
         for (std::size_t at = 0; at < working.size(); ++at) {
             Working& state = working[at];
-            if (node.parent != no_index) {
-                const Placing& parent = placings_[node.parent][at];
-                state.parent = {parent.exact * node.above, parent.rough * node.above};
-            }
             for (const Index channel : {node.translation, node.rotation, node.scale}) {
                 if (channel != no_index)
                     metric_.channels()[channel].apply(
@@ -198,9 +199,11 @@ private:
         }
         if (!node.has_moving_children) return;
         placings_[index].reserve(working.size());
-        for (const auto& [parent, exact, rough] : working)
-            placings_[index].push_back(
-                {parent.exact * exact.matrix(), parent.rough * rough.matrix()});
+        for (std::size_t at = 0; at < working.size(); ++at) {
+            const Placing parent = parent_of(node, at);
+            placings_[index].push_back({parent.exact * working[at].exact.matrix(),
+                                        parent.rough * working[at].rough.matrix()});
+        }
     }
 
     [[nodiscard]] Vec3 centre_of(const Guard& guard, std::size_t check) const {
@@ -221,14 +224,14 @@ private:
 
     Reference limit_translation(const MovingNode& node, std::size_t check, const Working& state,
                                 std::vector<Constraint>& constraints) const {
-        const Mat4 miss =
-            state.parent.rough * state.rough.matrix() - state.parent.exact * state.exact.matrix();
+        const Placing parent = parent_of(node, check);
+        const Mat4 miss = parent.rough * state.rough.matrix() - parent.exact * state.exact.matrix();
         const double stretch = stretch_of(Mat3(miss));
         for (const Guard& guard :
              node.rotation == no_index ? std::span(node.guards) : std::span(&node.pivot, 1)) {
             constraints.push_back(
                 constraint_of(guard, centre_of(guard, check), check, miss, stretch));
-            constraints.back().slope = Mat3(state.parent.rough);
+            constraints.back().slope = Mat3(parent.rough);
         }
         // A node that is scaled to nothing now may be seen again before the next check.
         constraints.push_back(
@@ -238,12 +241,12 @@ private:
 
     Reference limit_rotation(const MovingNode& node, std::size_t check, const Working& state,
                              std::vector<Constraint>& constraints) const {
+        const Placing parent = parent_of(node, check);
         Transform local = state.rough;
-        const Mat3 outer(state.parent.rough);
-        local.rotation = rotation_towards(outer, Mat3(state.parent.exact)) * local.rotation;
+        const Mat3 outer(parent.rough);
+        local.rotation = rotation_towards(outer, Mat3(parent.exact)) * local.rotation;
         const Mat3 axes = outer * glm::mat3_cast(local.rotation);
-        const Mat4 miss =
-            state.parent.rough * local.matrix() - state.parent.exact * state.exact.matrix();
+        const Mat4 miss = parent.rough * local.matrix() - parent.exact * state.exact.matrix();
         const double stretch = stretch_of(Mat3(miss));
         const double outer_size = stretch_of(axes);
         const double size = outer_size * largest_part(local.scale);
