@@ -185,7 +185,7 @@ Bytes pack_in_space(const Character& character, const EngineSpace& space, Report
     pack_sections(builder, character, space);
     pack_nodes(builder, character.nodes);
     pack_meshes(builder, character);
-    pack_clips(builder, character, allowed, unit, report);
+    pack_clips(builder, character, allowed, tolerance.has_value(), unit, report);
     pack_materials(builder, character);
     Bytes file = seal(builder, space);
 
