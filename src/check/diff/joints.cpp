@@ -29,8 +29,9 @@ std::vector<bool> unweighted_joints(const Character& character) {
     return is_joint;
 }
 
-/// Exporters may give every joint other axes, and make up for it in the inverse binds.
-bool have_same_axes(std::span<const Index> partners, const Character& first,
+/// Exporters may give every joint other axes, and make up for it in the inverse binds. A
+/// coarse tolerance lets a small joint rotate far, which is an error to measure and not other axes.
+bool have_same_axes(std::span<const Index> partners, const Character& first, double tolerance,
                     const PosedSkeleton& ours, const PosedSkeleton& theirs) {
     const std::vector<bool> is_carrying = carrying_nodes(first);
     bool has_any = false;
@@ -38,7 +39,7 @@ bool have_same_axes(std::span<const Index> partners, const Character& first,
         if (!is_carrying[node] || partners[node] == no_index) continue;
         const Mat4 own{Mat3(ours.world[node])};
         if (max_difference(own, Mat4(Mat3(theirs.world[partners[node]]))) >
-            1e-2 * glm::length(Vec3(own[0])))
+            std::clamp(100 * (tolerance - 1e-3), 1e-2, 0.7) * glm::length(Vec3(own[0])))
             return false;
         has_any = true;
     }
@@ -117,7 +118,8 @@ UnweightedJoints::UnweightedJoints(const Comparison& both, const PoseSample& sta
 
     const std::vector<Index> partners = pair_nodes_by_name(first, second);
     const auto [our_skeleton, their_skeleton] = both.poser.pose(start);
-    const bool has_same_axes = have_same_axes(partners, first, our_skeleton, their_skeleton);
+    const bool has_same_axes =
+        have_same_axes(partners, first, both.tolerance, our_skeleton, their_skeleton);
     for (Index node = 0; node < partners.size(); ++node) {
         const Index partner = partners[node];
         if (partner == no_index) continue;
