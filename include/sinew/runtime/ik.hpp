@@ -12,7 +12,8 @@
 /// A `weight` runs from 0, which leaves the pose alone, to 1.
 namespace sinew::runtime {
 
-/// Such as hip, knee and ankle. Each is below the one before, and other nodes may lie between.
+/// Such as hip, knee and ankle. The middle is below the start, and other nodes may lie between. An
+/// end that is not below the middle, such as a foot on a control, is moved as if it were.
 struct Limb {
     std::uint32_t start = no_index;
     std::uint32_t middle = no_index;
@@ -39,10 +40,10 @@ struct TwoBoneOptions {
 bool solve_two_bone(const Asset& asset, const Limb& limb, const Float3& target, Pose pose,
                     std::span<Matrix> model, const TwoBoneOptions& options = {});
 
-/// A joint that takes part of an aim. Only the ratios of shares matter.
+/// A joint that takes part of an aim. Only the ratios of weights matter.
 struct AimJoint {
     std::uint32_t node = no_index;
-    float share = 1;
+    float weight = 1;
 };
 
 /// `forward` and `offset` are in model space in the stored pose, whatever the node's own axes are.
