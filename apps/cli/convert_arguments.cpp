@@ -88,6 +88,8 @@ void ConvertArguments::add_to(Command& command) {
           "The largest error for verification and --thin (default 1mm), and for "
           "compressing a .sinew (default 0.1mm, or less for a small model)",
           &tolerance},
+         {"--compress", "", "Make a glTF or .sinew as small as --tolerance allows",
+          &plain.write.compress},
          {"--strict", "", "Unless the result is verified, write nothing and fail", &plain.strict},
          {"--no-verify", "", "Do not read the output back to measure its error", &skips_check}});
     layout.add_to(command);
@@ -97,6 +99,7 @@ ConvertOptions ConvertArguments::options(const ReadOptions& read) const {
     ConvertOptions all = plain;
     all.read = read;
     all.write = layout.write_options();
+    all.write.compress = plain.write.compress;
     all.limit_method = to_limit_method("--limit-method", limit_method);
     if (tolerance) all.write.tolerance = all.tolerance = to_metres(*tolerance);
     all.verify = !skips_check;

@@ -147,6 +147,16 @@ void require_sound_options(const Target& target) {
     }
 }
 
+/// A recipe may write other formats beside one that compresses.
+void require_compressible(std::span<const Target> targets) {
+    const auto compresses = [](const Target& target) {
+        return format_to_write(target.path).holds.compresses;
+    };
+    if (!targets[0].options.write.compress || std::ranges::any_of(targets, compresses)) return;
+    throw Error(ErrorCode::usage, "this format cannot be compressed",
+                "Leave out --compress, or write .glb, .gltf or .sinew.", {}, targets[0].path);
+}
+
 /// Encodes and measures one output. Its verdict joins that of `conversion`.
 FileSet encode_target(Character character, const Target& target, Destination destination,
                       std::span<const Report::Entry> earlier, Report& report,
@@ -202,6 +212,7 @@ Conversion convert_files(std::span<const InputFile> inputs, const std::filesyste
     const std::vector<Target> targets = targets_of(inputs, output, options);
     // A wrong extension should not wait for a long read.
     for (const Target& target : targets) require_sound_options(target);
+    require_compressible(targets);
     const std::filesystem::path& first = targets[0].path;
     const std::vector<Report::Entry> earlier = report.entries();
     RetargetJob job;

@@ -61,6 +61,7 @@ std::string settings_of(const ConvertOptions& options) {
                   options.retarget.when,
                   options.retarget.clips,
                   path_text(options.retarget.map)};
+    if (options.write.compress) all.push_back("compress");
     if (humanoid) all.push_back("humanoid");
     for (const auto& [clip, name] : mirrors) all.push_back({"mirror", clip, name});
     for (const auto& [clip, name, time, in_seconds] : events)

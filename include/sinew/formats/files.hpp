@@ -67,6 +67,9 @@ struct WriteOptions {
     SpaceRequest space;
     /// Allows the output to be the file that the character was read from.
     bool in_place = false;
+    /// Makes a glTF or a `.sinew` as small as `tolerance` allows, which for glTF defaults to 1 mm.
+    /// Other formats ignore it.
+    bool compress = false;
 };
 
 /// Reads a file, whose format comes from its content, into Sinew's space. What is skipped goes
