@@ -130,9 +130,7 @@ public:
             require_agreement(what, gap(plain_positions, positions), 1e-5);
             require_agreement(what, gap(plain_normals, normals), 1e-3);
         }
-        print_row(fmt::format("{}, {} points, {:.1f} joints a block", what, count,
-                              1.0 * mesh.block_joints.count / mesh.block_ends.count),
-                  times);
+        print_row(fmt::format("{}, {} points", what, count), times);
         return times;
     }
 

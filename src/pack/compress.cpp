@@ -53,17 +53,19 @@ public:
         add_floats(Attribute::normal, mesh.normals, steps.normal);
         add_floats(Attribute::tangent, mesh.tangents, steps.normal);
         for (const runtime::UvSet& set : mesh.uv_sets) add_floats(Attribute::uv, set.uvs, steps.uv);
-        for (const runtime::ColorSet& set : mesh.color_sets) add_floats(Attribute::color, set.colors, steps.color);
+        for (const runtime::ColorSet& set : mesh.color_sets)
+            add_floats(Attribute::color, set.colors, steps.color);
         std::vector<std::int32_t> influences = influence_numbers(mesh, steps.weight);
         for (std::size_t first = 0; first < mesh.influences.size(); first += points.size()) {
             add_numbers(Attribute::influences, mesh.influences.span().subspan(first, points.size()),
-                        std::span(influences).subspan(8 * first, 8 * points.size()), static_cast<float>(steps.weight));
+                        std::span(influences).subspan(8 * first, 8 * points.size()),
+                        static_cast<float>(steps.weight));
         }
         for (const runtime::Morph& morph : mesh.morphs) {
             for (const runtime::MorphShape& shape : morph.shapes) {
                 std::vector<std::int32_t> vertices(shape.vertices.begin(), shape.vertices.end());
                 add_numbers(Attribute::morph_vertex, shape.vertices.span(), vertices, 1);
-                add_floats(Attribute::morph_offset, shape.offsets, steps.position);
+                add_floats(Attribute::morph_offset, shape.offsets, steps.morph_offset);
                 add_floats(Attribute::morph_offset, shape.normal_offsets, steps.normal);
             }
         }
@@ -104,7 +106,8 @@ private:
 
     template <class Item>
     void claim(std::span<const Item> items) {
-        const auto place = static_cast<std::size_t>(reinterpret_cast<const std::uint8_t*>(items.data()) - file_.data());
+        const auto place = static_cast<std::size_t>(
+            reinterpret_cast<const std::uint8_t*>(items.data()) - file_.data());
         number(1, place - last_end_);
         number(2, items.size());
         last_end_ = place + items.size_bytes();
@@ -112,7 +115,8 @@ private:
     }
 
     template <class Item>
-    void add_numbers(Attribute attribute, std::span<const Item> items, std::span<std::int32_t> numbers, float step) {
+    void add_numbers(Attribute attribute, std::span<const Item> items,
+                     std::span<std::int32_t> numbers, float step) {
         if (items.empty()) return;
         start(Chunk::attribute);
         number(3, static_cast<std::size_t>(attribute));
@@ -123,12 +127,14 @@ private:
 
     template <class Item>
     void add_floats(Attribute attribute, const runtime::Array<Item>& items, double wanted) {
-        const std::span values(reinterpret_cast<const float*>(items.data()), items.size_bytes() / sizeof(float));
+        const std::span values(reinterpret_cast<const float*>(items.data()),
+                               items.size_bytes() / sizeof(float));
         // A step may be no finer than a float, or than the numbers can count.
         double step = std::max(wanted, 1e-30);
         for (const float value : values) step = std::max(step, std::abs(value) * 0x1p-26);
         std::vector<std::int32_t> numbers;
-        for (const float value : values) numbers.push_back(in_steps(value, static_cast<float>(step)));
+        for (const float value : values)
+            numbers.push_back(in_steps(value, static_cast<float>(step)));
         add_numbers(attribute, items.span(), numbers, static_cast<float>(step));
     }
 

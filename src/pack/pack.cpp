@@ -16,6 +16,9 @@ namespace sinew {
 namespace pack {
 namespace {
 
+/// Of the tolerance, in a compressed file. The rest is for rounding the meshes.
+constexpr double clip_share = 0.55;
+
 // The model's enumerations are numbered as the file's are.
 template <class Model, class Packed>
 constexpr bool is_same_number(Model model, Packed packed) {
@@ -58,7 +61,7 @@ void pack_nodes(Builder& builder, const std::vector<Node>& nodes) {
     }
 }
 
-void pack_meshes(Builder& builder, const Character& character) {
+void pack_meshes(Builder& builder, const Character& character, VertexOrder order) {
     runtime::Asset& asset = builder.asset();
     std::vector<float> morph_weights;
     auto packed = builder.allocate(asset.meshes, character.meshes.size()).begin();
@@ -68,7 +71,7 @@ void pack_meshes(Builder& builder, const Character& character) {
             require_distinct_shapes(morph);
             morph_weights.push_back(static_cast<float>(morph.weight));
         }
-        pack_mesh(builder, mesh, *packed++);
+        pack_mesh(builder, mesh, order, *packed++);
     }
     builder.store(asset.stored_morph_weights, morph_weights);
     std::ranges::transform(
@@ -173,18 +176,21 @@ bool colors_always_tint(const Character& character) {
 }
 
 Bytes pack_in_space(const Character& character, const EngineSpace& space, Report& report,
-                    std::optional<double> tolerance) {
+                    std::optional<double> tolerance, bool compress) {
     if (tolerance && !(*tolerance >= 0 && std::isfinite(*tolerance))) {
         throw Error(ErrorCode::usage, "the tolerance is not a length", "Give one such as 0.1mm.");
     }
     validate(character);
     const double unit = space.metres_per_unit;
-    const double allowed = (tolerance ? *tolerance : default_tolerance(character, unit)) / unit;
+    const double whole =
+        (tolerance ? *tolerance : default_tolerance(character, unit) * (compress ? 10 : 1)) / unit;
+    const bool rounds_meshes = compress && !character.meshes.empty();
+    const double allowed = rounds_meshes ? whole * clip_share : whole;
 
     Builder builder;
     pack_sections(builder, character, space);
     pack_nodes(builder, character.nodes);
-    pack_meshes(builder, character);
+    pack_meshes(builder, character, compress ? VertexOrder::by_first_use : VertexOrder::by_joints);
     pack_clips(builder, character, allowed, tolerance.has_value(), unit, report);
     pack_materials(builder, character);
     Bytes file = seal(builder, space);
@@ -194,7 +200,13 @@ Bytes pack_in_space(const Character& character, const EngineSpace& space, Report
     if (opened.asset == nullptr) throw past_single_precision(Place::at_byte(opened.byte));
     for (const runtime::Clip& clip : opened.asset->clips) review_clip(clip, allowed, unit, report);
     report_losses(character, report);
-    return file;
+    if (!compress) return file;
+
+    const std::vector<MeshSteps> steps =
+        choose_mesh_steps(character, character.clips.empty() ? 0.9 * whole : whole - allowed);
+    Builder outer;
+    pack_compressed(outer, file.size(), compress_asset(*opened.asset, steps));
+    return seal(outer, space);
 }
 
 }  // namespace pack

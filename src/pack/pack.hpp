@@ -12,9 +12,12 @@ namespace sinew::pack {
 /// As `runtime::open`, but a refusal is thrown as an `Error`.
 const runtime::Asset& open_asset(ByteView bytes);
 
+/// The plain form of a compressed file, or nothing for any other. Throws `Error` if it is damaged.
+Bytes decompress_file(ByteView bytes, Budget& budget);
+
 /// As `pack_character`, for a character that is in `space`. `tolerance` is still in metres.
 Bytes pack_in_space(const Character& character, const EngineSpace& space, Report& report,
-                    std::optional<double> tolerance);
+                    std::optional<double> tolerance, bool compress = false);
 
 EngineSpace space_of(const runtime::Asset& asset);
 

@@ -108,10 +108,47 @@ Rows<Influence> palette_weights(const Mesh& mesh) {
 struct Layout {
     std::vector<Index> point_of;
     std::vector<Index> corner_of;  ///< `no_index` for a point that no face uses.
-    std::vector<Index> of_corner;
+    std::vector<Index> indices;
+    std::vector<runtime::Part> parts;
 };
 
-Layout lay_out(const Mesh& mesh, const Rows<Influence>& weights) {
+/// The triangles by material, each material's in an order that suits a GPU's vertex cache.
+void order_triangles(const Mesh& mesh, std::span<const Index> of_corner, Layout& layout) {
+    std::vector<Triangle> triangles = triangulate(mesh);
+    const auto material_of = [&](const Triangle& triangle) {
+        return mesh.material_of(triangle.face);
+    };
+    std::ranges::stable_sort(triangles, {}, material_of);
+    std::vector<Index>& indices = layout.indices;
+    std::vector<runtime::Part>& parts = layout.parts;
+    for (const Triangle& triangle : triangles) {
+        if (parts.empty() || parts.back().material != material_of(triangle))
+            parts.push_back({material_of(triangle), static_cast<Index>(indices.size()), 0});
+        for (const Index corner : triangle.corners) indices.push_back(of_corner[corner]);
+        parts.back().index_count += 3;
+    }
+    for (const runtime::Part& part : parts) {
+        // Each call takes time for all the mesh's vertices, which a small part does not repay.
+        if (part.index_count < layout.point_of.size() / 32) continue;
+        Index* own = &indices[part.first_index];
+        meshopt_optimizeVertexCache(own, own, part.index_count, layout.point_of.size());
+    }
+}
+
+/// The vertices as triangles first use them, and then those that none does.
+std::vector<Index> order_of_first_use(const Layout& layout) {
+    std::vector<Index> order;
+    std::vector<bool> is_listed(layout.point_of.size());
+    const auto list = [&](Index vertex) {
+        if (!is_listed[vertex]) order.push_back(vertex);
+        is_listed[vertex] = true;
+    };
+    std::ranges::for_each(layout.indices, list);
+    for (Index vertex = 0; vertex < is_listed.size(); ++vertex) list(vertex);
+    return order;
+}
+
+Layout lay_out(const Mesh& mesh, const Rows<Influence>& weights, VertexOrder order) {
     Vertices vertices = split_at_seams(mesh);
     std::vector<Index> point_of;
     std::vector<bool> is_used(mesh.points.size());
@@ -124,14 +161,18 @@ Layout lay_out(const Mesh& mesh, const Rows<Influence>& weights) {
     }
     vertices.first_corner.resize(point_of.size(), no_index);
 
-    Layout layout{.of_corner = std::move(vertices.of_corner)};
-    std::vector<Index> place_of(point_of.size());
-    for (const Index vertex : order_for_blocks(point_of, weights)) {
+    Layout unordered{std::move(point_of), std::move(vertices.first_corner)};
+    order_triangles(mesh, vertices.of_corner, unordered);
+    Layout layout{.parts = unordered.parts};
+    std::vector<Index> place_of(unordered.point_of.size());
+    for (const Index vertex : order == VertexOrder::by_joints
+                                  ? order_for_blocks(unordered.point_of, weights)
+                                  : order_of_first_use(unordered)) {
         place_of[vertex] = static_cast<Index>(layout.point_of.size());
-        layout.point_of.push_back(point_of[vertex]);
-        layout.corner_of.push_back(vertices.first_corner[vertex]);
+        layout.point_of.push_back(unordered.point_of[vertex]);
+        layout.corner_of.push_back(unordered.corner_of[vertex]);
     }
-    for (Index& vertex : layout.of_corner) vertex = place_of[vertex];
+    for (const Index vertex : unordered.indices) layout.indices.push_back(place_of[vertex]);
     return layout;
 }
 
@@ -162,32 +203,18 @@ void pack_vertices(Builder& builder, const Mesh& mesh, const Layout& layout,
         builder.store(colors->name, set.name);
         pack_corners(builder, layout, set.colors, colors++->colors, {1, 1, 1, 1});
     }
-    builder.store(packed.points, layout.point_of);
 }
 
-void pack_triangles(Builder& builder, const Mesh& mesh, const Layout& layout,
-                    runtime::Mesh& packed) {
-    std::vector<Triangle> triangles = triangulate(mesh);
-    const auto material_of = [&](const Triangle& triangle) {
-        return mesh.material_of(triangle.face);
-    };
-    std::ranges::stable_sort(triangles, {}, material_of);
-    std::vector<Index> indices;
-    std::vector<runtime::Part> parts;
-    for (const Triangle& triangle : triangles) {
-        if (parts.empty() || parts.back().material != material_of(triangle))
-            parts.push_back({material_of(triangle), static_cast<Index>(indices.size()), 0});
-        for (const Index corner : triangle.corners) indices.push_back(layout.of_corner[corner]);
-        parts.back().index_count += 3;
+/// Numbers the points as the vertices first use them.
+std::vector<Index> renumbered_points(std::span<const Index> point_of) {
+    std::vector<Index> numbers(point_of.size(), no_index);
+    std::vector<Index> points;
+    Index count = 0;
+    for (const Index point : point_of) {
+        if (numbers[point] == no_index) numbers[point] = count++;
+        points.push_back(numbers[point]);
     }
-    for (const runtime::Part& part : parts) {
-        // Each call takes time for all the mesh's vertices, which a small part does not repay.
-        if (part.index_count < layout.point_of.size() / 32) continue;
-        Index* own = &indices[part.first_index];
-        meshopt_optimizeVertexCache(own, own, part.index_count, layout.point_of.size());
-    }
-    builder.store(packed.indices, indices);
-    builder.store(packed.parts, parts);
+    return points;
 }
 
 void pack_palette(Builder& builder, const Mesh& mesh, const Rows<Influence>& weights,
@@ -224,29 +251,6 @@ void pack_influences(Builder& builder, const Layout& layout, const Rows<Influenc
             four.weights[at % 4] = static_cast<float>(row[at].weight);
         }
     }
-}
-
-void pack_blocks(Builder& builder, const Layout& layout, const Rows<Influence>& weights,
-                 runtime::Mesh& packed) {
-    std::vector<std::uint32_t> ends;
-    std::vector<std::uint16_t> joints;
-    std::vector<runtime::BlockWeights> lanes;
-    for (std::size_t first = 0; first < layout.point_of.size(); first += runtime::block_size) {
-        std::map<Index, runtime::BlockWeights> block;
-        const std::size_t end = std::min(first + runtime::block_size, layout.point_of.size());
-        for (std::size_t vertex = first; vertex < end; ++vertex) {
-            for (const auto& [joint, weight] : weights[layout.point_of[vertex]])
-                block[joint].weights[vertex - first] = static_cast<float>(weight);
-        }
-        for (const auto& [joint, own] : block) {
-            joints.push_back(static_cast<std::uint16_t>(joint));
-            lanes.push_back(own);
-        }
-        ends.push_back(static_cast<std::uint32_t>(joints.size()));
-    }
-    builder.store(packed.block_ends, ends);
-    builder.store(packed.block_joints, joints);
-    builder.store(packed.block_weights, lanes);
 }
 
 void pack_shape(Builder& builder, const MorphShape& shape,
@@ -286,15 +290,18 @@ void pack_morphs(Builder& builder, const Mesh& mesh, const Layout& layout, runti
 
 }  // namespace
 
-void pack_mesh(Builder& builder, const Mesh& mesh, runtime::Mesh& packed) {
+void pack_mesh(Builder& builder, const Mesh& mesh, VertexOrder order, runtime::Mesh& packed) {
     const Rows<Influence> weights = palette_weights(mesh);
-    const Layout layout = lay_out(mesh, weights);
+    const Layout layout = lay_out(mesh, weights, order);
     builder.store(packed.name, mesh.name);
     pack_vertices(builder, mesh, layout, packed);
-    pack_triangles(builder, mesh, layout, packed);
+    builder.store(packed.points, order == VertexOrder::by_joints
+                                     ? layout.point_of
+                                     : renumbered_points(layout.point_of));
+    builder.store(packed.indices, layout.indices);
+    builder.store(packed.parts, layout.parts);
     pack_palette(builder, mesh, weights, packed);
     pack_influences(builder, layout, weights, packed);
-    pack_blocks(builder, layout, weights, packed);
     pack_morphs(builder, mesh, layout, packed);
     if (!mesh.skin) return;
 

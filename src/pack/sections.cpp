@@ -80,7 +80,8 @@ std::vector<Property>& properties_of(Character& character, const runtime::Proper
 }
 
 template <class Item>
-runtime::Array<Item>& start_section(runtime::Section<>& section) {
+runtime::Array<Item>& start_section(runtime::Section<>& section, bool is_required = false) {
+    section.is_required = is_required ? 1 : 0;
     section.kind = runtime::section_kind<Item>;
     return reinterpret_cast<runtime::Section<Item>&>(section).items;
 }
@@ -93,7 +94,7 @@ void pack_sections(Builder& builder, const Character& character, const EngineSpa
     const std::optional<HumanoidMeasures> humanoid = measure_humanoid(character, space);
     const std::vector<OwnedProperty> properties = list_properties(character);
     const std::array is_needed{has_events, humanoid.has_value(), !character.copyright.empty(),
-                               !properties.empty()};
+                               !properties.empty(), !character.meshes.empty()};
     const auto count = static_cast<std::size_t>(std::ranges::count(is_needed, true));
     if (count == 0) return;
 
@@ -110,6 +111,15 @@ void pack_sections(Builder& builder, const Character& character, const EngineSpa
     }
     if (!properties.empty())
         pack_properties(builder, properties, start_section<runtime::Property>(*section++));
+    if (!character.meshes.empty()) start_section<runtime::NoWeightBlocks>(*section, true);
+}
+
+void pack_compressed(Builder& builder, std::size_t plain_size, const CompressedStreams& streams) {
+    runtime::CompressedFile& file = builder.allocate(
+        start_section<runtime::CompressedFile>(builder.add_sections(1)[0], true), 1)[0];
+    file.plain_size = static_cast<std::uint32_t>(plain_size);
+    builder.store(file.coded, streams.coded);
+    builder.store(file.stored, streams.stored);
 }
 
 void unpack_sections(const runtime::Asset& asset, Character& character, Budget& budget) {

@@ -3,6 +3,7 @@
 #include "pack/meshes.hpp"
 #include "pack/pack.hpp"
 #include "pack/sections.hpp"
+#include "sinew/runtime/compressed.hpp"
 
 namespace sinew {
 namespace pack {
@@ -44,10 +45,7 @@ void spend_on_corners(const runtime::Mesh& packed, Budget& budget) {
     budget.spend(packed.indices.size(), bytes_each, "the corners of a mesh");
 }
 
-}  // namespace
-
-const runtime::Asset& open_asset(ByteView bytes) {
-    const runtime::Opened opened = runtime::open(bytes);
+const runtime::Asset& asset_or_error(const runtime::Opened& opened) {
     const char* cause = runtime::describe(opened.status);
     const Place place = Place::at_byte(opened.byte);
     switch (opened.status) {
@@ -64,6 +62,21 @@ const runtime::Asset& open_asset(ByteView bytes) {
             throw Error(ErrorCode::damaged, cause,
                         "Get the file again, or convert its source again.", place);
     }
+}
+
+}  // namespace
+
+const runtime::Asset& open_asset(ByteView bytes) {
+    return asset_or_error(runtime::open(bytes));
+}
+
+Bytes decompress_file(ByteView bytes, Budget& budget) {
+    const std::size_t size = runtime::decompressed_size(bytes);
+    if (size == 0) return {};
+    budget.spend(size, 3, "a compressed .sinew");
+    Bytes plain(size);
+    asset_or_error(runtime::decompress(bytes, plain));
+    return plain;
 }
 
 EngineSpace space_of(const runtime::Asset& asset) {
@@ -107,7 +120,8 @@ Character unpack(const runtime::Asset& asset, Budget& budget) {
 Character unpack_character(ByteView bytes, const Limits& limits) {
     Budget budget(limits);
     budget.earn(bytes.size());
-    Character character = pack::unpack(pack::open_asset(bytes), budget);
+    const Bytes plain = pack::decompress_file(bytes, budget);
+    Character character = pack::unpack(pack::open_asset(plain.empty() ? bytes : plain), budget);
     validate(character);
     return character;
 }

@@ -100,8 +100,12 @@ Character load_edited(std::span<const InputFile> inputs, const Format& format, R
     return character;
 }
 
-Packing measure_packing(const runtime::Asset& asset) {
-    Packing packing{asset.file_size, asset.clips.size_bytes()};
+/// The clips' size is that in memory, once any compression is undone.
+Packing measure_packing(ByteView file) {
+    Budget budget({.expansion_bytes = UINT64_MAX});
+    const Bytes plain = pack::decompress_file(file, budget);
+    const runtime::Asset& asset = pack::open_asset(plain.empty() ? file : plain);
+    Packing packing{file.size(), asset.clips.size_bytes()};
     for (const runtime::Clip& clip : asset.clips) {
         packing.clip_bytes += clip.name.size_bytes() + clip.tracks.size_bytes() +
                               clip.constants.size_bytes() + clip.moments.size_bytes() +
@@ -166,8 +170,7 @@ FileSet encode_target(Character character, const Target& target, Destination des
     if (!options.clips.empty()) keep_clips(character, options.clips);
     const std::optional<Character> whole = apply_lossy_options(character, format, options, report);
     FileSet files = encode_character(character, output, report, options.write, destination);
-    if (format.holds.is_packed)
-        conversion.packing = measure_packing(pack::open_asset(files.files.front().bytes));
+    if (format.holds.is_packed) conversion.packing = measure_packing(files.files.front().bytes);
     Conversion own{.reasons = losses_in(report, earlier, options)};
     if (options.verify) {
         verify(whole ? *whole : character, files, output, options, report, own);

@@ -155,6 +155,8 @@ const char* describe(Status status) {
             return "the file's address in memory is not a multiple of 8";
         case Status::bad_checksum:
             return "the content does not match its checksum";
+        case Status::compressed:
+            return "the file is compressed: call runtime::decompress";
         case Status::damaged:
             break;
     }

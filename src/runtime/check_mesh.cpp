@@ -80,8 +80,9 @@ bool check_skin(Checker& checker, const Asset& asset, const Mesh& mesh) {
 
 bool check_blocks(Checker& checker, const Mesh& mesh) {
     const auto& ends = mesh.block_ends;
-    return check_count(checker, ends, (mesh.positions.size() + block_size - 1) / block_size) &&
-           check_ascending(checker, ends) && checker.require(ends.empty() || ends[0] > 0, ends) &&
+    const std::size_t blocks = (mesh.positions.size() + block_size - 1) / block_size;
+    return check_count_or_none(checker, ends, blocks) && check_ascending(checker, ends) &&
+           checker.require(ends.empty() || ends[0] > 0, ends) &&
            check_count(checker, mesh.block_weights, ends.empty() ? 0 : ends[ends.size() - 1]) &&
            checker.require(mesh.block_joints.size() == mesh.block_weights.size(),
                            mesh.block_joints) &&

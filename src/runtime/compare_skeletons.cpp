@@ -81,9 +81,12 @@ std::vector<bool> weighted_nodes(const Asset& asset) {
     std::vector<bool> is_weighted(asset.parents.size());
     bool has_skin = false;
     for (const Mesh& mesh : asset.meshes) {
-        for (const std::uint16_t joint : mesh.block_joints) {
-            if (mesh.joints[joint].node == no_index) continue;
-            is_weighted[mesh.joints[joint].node] = has_skin = true;
+        for (const Influences& four : mesh.influences) {
+            for (std::size_t slot = 0; slot < 4; ++slot) {
+                const std::uint32_t node = mesh.joints[four.joints[slot]].node;
+                if (four.weights[slot] != 0 && node != no_index)
+                    is_weighted[node] = has_skin = true;
+            }
         }
     }
     std::vector<bool> has_child(asset.parents.size());

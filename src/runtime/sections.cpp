@@ -47,6 +47,16 @@ bool check_property(Checker& checker, const Asset& asset, const Property& proper
            checker.holds(property.name) && checker.holds(property.value);
 }
 
+Status check_compressed(Checker& checker, const Array<CompressedFile>& items) {
+    const bool is_sound =
+        checker.require(items.size() == 1, items) &&
+        check_each(checker, items, [&](const CompressedFile& file) {
+            return checker.require(file.plain_size >= sizeof(Asset), file.plain_size) &&
+                   checker.holds(file.coded) && checker.holds(file.stored);
+        });
+    return is_sound ? Status::compressed : Status::damaged;
+}
+
 Status check_section(Checker& checker, const Asset& asset, const Section<>& section) {
     const auto status = [](bool is_sound) { return is_sound ? Status::ok : Status::damaged; };
     switch (section.kind) {
@@ -65,6 +75,10 @@ Status check_section(Checker& checker, const Asset& asset, const Section<>& sect
                 check_each(checker, items_of<Property>(section), [&](const Property& property) {
                     return check_property(checker, asset, property);
                 }));
+        case section_kind<CompressedFile>:
+            return check_compressed(checker, items_of<CompressedFile>(section));
+        case section_kind<NoWeightBlocks>:
+            return Status::ok;
         default:
             return checker.require(section.is_required == 0, section) ? Status::ok
                                                                       : Status::newer_version;

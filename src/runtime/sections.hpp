@@ -45,6 +45,18 @@ struct Copyright {
     Text text;
 };
 
+/// The one item of the only section of a compressed file.
+struct CompressedFile {
+    enum class Chunk : std::uint32_t { end, coded_bytes, stored_bytes, connectivity, attribute };
+
+    std::uint32_t plain_size;
+    Array<std::uint8_t> coded;
+    Array<std::uint8_t> stored;
+};
+
+/// A section with no items. It says that meshes lack the `block_` arrays, which version 1 needs.
+struct NoWeightBlocks {};
+
 /// The four letters that name the section of such items.
 template <class Item>
 inline constexpr std::uint32_t section_kind = 0;
@@ -56,6 +68,10 @@ template <>
 inline constexpr std::uint32_t section_kind<Copyright> = 0x79706F63;  // "copy"
 template <>
 inline constexpr std::uint32_t section_kind<Property> = 0x706F7270;  // "prop"
+template <>
+inline constexpr std::uint32_t section_kind<CompressedFile> = 0x706D6F63;  // "comp"
+template <>
+inline constexpr std::uint32_t section_kind<NoWeightBlocks> = 0x6B6C626E;  // "nblk"
 
 /// The file must be of version 2 or later.
 inline const Array<Section<>>& section_table(const Asset& asset) {

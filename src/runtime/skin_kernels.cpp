@@ -162,10 +162,10 @@ HWY_INLINE void skin_group(const Group& group, const PosedPalette& palette, cons
 
 // The arguments are copies, since a store might change what a reference points to.
 template <Kernel Kind>
-HWY_FLATTEN void skin_run(const Mesh& mesh, const PosedPalette palette, const BlockRun run) {
-    const std::uint32_t* ends = mesh.block_ends.data() + run.first_block;
-    const std::uint16_t* joints = mesh.block_joints.data();
-    const BlockWeights* weights = mesh.block_weights.data();
+HWY_FLATTEN void skin_run(const PosedPalette palette, const BlockRun run) {
+    const std::uint32_t* ends = palette.blocks->ends.data() + run.first_block;
+    const std::uint16_t* joints = palette.blocks->joints.data();
+    const BlockWeights* weights = palette.blocks->weights.data();
     std::size_t start = run.first_block == 0 ? 0 : ends[-1];
     for (std::size_t block = 0; block < run.block_count; ++block) {
         const std::size_t end = ends[block];
@@ -179,13 +179,13 @@ HWY_FLATTEN void skin_run(const Mesh& mesh, const PosedPalette palette, const Bl
 
 }  // namespace
 
-void skin_lanes(const Mesh& mesh, const PosedPalette& palette, const BlockRun& run) {
+void skin_lanes(const PosedPalette& palette, const BlockRun& run) {
     if (palette.method != SkinningMethod::linear) {
-        skin_run<Kernel::dual_quaternion>(mesh, palette, run);
+        skin_run<Kernel::dual_quaternion>(palette, run);
     } else if (palette.normal_matrices != nullptr) {
-        skin_run<Kernel::linear_with_normal_matrices>(mesh, palette, run);
+        skin_run<Kernel::linear_with_normal_matrices>(palette, run);
     } else {
-        skin_run<Kernel::linear>(mesh, palette, run);
+        skin_run<Kernel::linear>(palette, run);
     }
 }
 
@@ -244,8 +244,8 @@ HWY_EXPORT(skin_lanes);
 HWY_EXPORT(compare_scales);
 HWY_EXPORT(add_offset_lanes);
 
-void skin_blocks(const Mesh& mesh, const PosedPalette& palette, const BlockRun& run) {
-    HWY_DYNAMIC_DISPATCH(skin_lanes)(mesh, palette, run);
+void skin_blocks(const PosedPalette& palette, const BlockRun& run) {
+    HWY_DYNAMIC_DISPATCH(skin_lanes)(palette, run);
 }
 
 bool are_alike_in_scale(std::span<const Matrix> matrices) {

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "sinew/runtime/skinning.hpp"
+#include "runtime/weight_blocks.hpp"
 
 /// The SIMD loops. They see only whole blocks that lie end to end; `Skinner` arranges that.
 namespace sinew::runtime {
 
 /// A pose, with each array indexed as the mesh's palette is.
 struct PosedPalette {
+    const Skinner::Blocks* blocks;
     SkinningMethod method;
     const Matrix* matrices;
     const Matrix* normal_matrices;  ///< Null if `matrices` turn normals as well.
@@ -30,7 +31,7 @@ struct BlockRun {
     const float* shares = nullptr;  ///< For the blended method.
 };
 
-void skin_blocks(const Mesh& mesh, const PosedPalette& palette, const BlockRun& run);
+void skin_blocks(const PosedPalette& palette, const BlockRun& run);
 
 /// Whether each matrix is a rotation times one and the same positive scale.
 bool are_alike_in_scale(std::span<const Matrix> matrices);

@@ -86,7 +86,7 @@ void skin_chunk(const Mesh& mesh, const PosedPalette& palette, const Shapes& sha
         run.shares = shares.fill(mesh.dual_quaternion_share, first, end).from;
     for (const auto& [shape, amount] : shapes) add_shape(*shape, amount, end, run);
 
-    skin_blocks(mesh, palette, run);
+    skin_blocks(palette, run);
 
     if (output.positions.count != 0) positions.write(output.positions, wanted, end);
     if (output.normals.count != 0) normals.write(output.normals, wanted, end);
@@ -97,12 +97,11 @@ void skin_chunk(const Mesh& mesh, const PosedPalette& palette, const Shapes& sha
 void skin_in_place(const Mesh& mesh, const PosedPalette& palette, const SkinOutput& output,
                    std::uint32_t first, std::uint32_t end) {
     const bool has_shares = palette.method == SkinningMethod::blended;
-    skin_blocks(mesh, palette,
-                {first / block_size, (end - first) / block_size,
-                 passage(mesh.positions, output.positions, first),
-                 passage(mesh.normals, output.normals, first),
-                 passage(mesh.tangents, output.tangents, first),
-                 has_shares ? mesh.dual_quaternion_share.data() + first : nullptr});
+    skin_blocks(palette, {first / block_size, (end - first) / block_size,
+                          passage(mesh.positions, output.positions, first),
+                          passage(mesh.normals, output.normals, first),
+                          passage(mesh.tangents, output.tangents, first),
+                          has_shares ? mesh.dual_quaternion_share.data() + first : nullptr});
 }
 
 }  // namespace
@@ -123,6 +122,7 @@ bool skinning_matrices(const Mesh& mesh, std::span<const Matrix> model, std::uin
 
 Skinner::Skinner(const Mesh& mesh, std::optional<SkinningMethod> method)
     : mesh_(&mesh),
+      blocks_(std::make_shared<const Blocks>(mesh)),
       method_(method.value_or(mesh.method)),
       matrices_(mesh.joints.size(), identity_matrix),
       shapes_(2 * mesh.morphs.size()) {
@@ -201,9 +201,10 @@ bool Skinner::skin(const SkinOutput& output, VertexRange range) const {
         return false;
     }
 
-    const PosedPalette palette{method_, matrices_.data(),
-                               needs_normal_matrices_ ? normal_matrices_.data() : nullptr,
-                               motions_.data(), stretches_.data()};
+    const PosedPalette palette{
+        blocks_.get(),    method_,
+        matrices_.data(), needs_normal_matrices_ ? normal_matrices_.data() : nullptr,
+        motions_.data(),  stretches_.data()};
     const bool is_direct = shape_count_ == 0 && is_packed(output.positions) &&
                            is_packed(output.normals) && is_packed(output.tangents);
     for (std::uint32_t at = first; at < end;) {

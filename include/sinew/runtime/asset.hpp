@@ -74,7 +74,8 @@ enum class Status {
     truncated,
     misaligned,  ///< See `file_alignment`.
     bad_checksum,
-    damaged,  ///< The checksum is right, but the content contradicts itself.
+    damaged,     ///< The checksum is right, but the content contradicts itself.
+    compressed,  ///< It is sound, but needs `decompress`, from `compressed.hpp`.
 };
 
 /// A clause for a log, such as "the file is cut short".

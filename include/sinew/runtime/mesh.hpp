@@ -83,7 +83,8 @@ struct Mesh {
     /// For the blended method, one for each vertex: 0 is linear and 1 is dual quaternion.
     Array<float> dual_quaternion_share;
 
-    /// The same weights, laid out for the CPU. Vertices are ordered so that a block has few joints.
+    /// The same weights by blocks, in files from earlier releases. Otherwise these are empty: a
+    /// `Skinner` makes its own from `influences`.
     Array<std::uint32_t> block_ends;    ///< For each block, where its `block_joints` end.
     Array<std::uint16_t> block_joints;  ///< Into the palette: one or more for each block.
     Array<BlockWeights> block_weights;  ///< One for each of `block_joints`.

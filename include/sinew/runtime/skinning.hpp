@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <ranges>
 #include <vector>
@@ -53,9 +54,12 @@ struct DualQuaternion {
 };
 
 /// Morphs and skins one mesh on the CPU, with the widest SIMD that the processor has. It allocates
-/// when it is made or copied, and never otherwise. The asset must outlive it.
+/// when it is made or copied, and never otherwise. The asset must outlive it. Copies share its
+/// layout of the weights, so for a crowd make one and copy it.
 class Skinner {
 public:
+    struct Blocks;
+
     /// Starts with the mesh as it was bound. `method` replaces the mesh's own; asking for `blended`
     /// of a mesh with no shares gives linear skinning.
     explicit Skinner(const Mesh& mesh, std::optional<SkinningMethod> method = {});
@@ -88,6 +92,7 @@ private:
     void show_morph(const Morph& morph, float weight);
 
     const Mesh* mesh_;
+    std::shared_ptr<const Blocks> blocks_;
     SkinningMethod method_;
     std::vector<Matrix> matrices_;
     /// Whether the joints differ in scale, or scale unevenly. If not, `matrices_` turns normals.
