@@ -23,7 +23,7 @@ struct LocalCells {
         return load_records([&](std::size_t lane) { return &(locals[lane].*Part); });
     }
 
-    HWY_INLINE void put(std::size_t at, const AxisLanes& axes, const Transform* /*locals*/) {
+    HWY_INLINE void put(std::size_t at, const AxisLanes& axes, const Lanes4& /*shift*/) {
         const auto store = [&](const Lanes3& column, float(&rows)[3][longest_run]) HWY_ATTR {
             hn::StoreU(column.x, Floats(), rows[0] + at);
             hn::StoreU(column.y, Floats(), rows[1] + at);
@@ -98,7 +98,77 @@ private:
 
 #endif
 
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+#if HWY_TARGET == HWY_AVX2
+
+struct LocalColumns {
+    /// As `record_in_lane` orders them, so that transposing again gives nodes in order.
+    template <Float4 Transform::*Part>
+    HWY_INLINE static Lanes4 load_parts(const Transform* locals) {
+        return load_records(
+            [&](std::size_t lane) { return &(locals[record_in_lane(lane)].*Part); });
+    }
+
+    HWY_INLINE void put(std::size_t at, const AxisLanes& axes, const Lanes4& /*shift*/) {
+        const auto store = [&](const Lanes3& column, Float4* to) HWY_ATTR {
+            // With no fourth row, this takes six steps where `transpose` takes eight.
+            const __m256 low = hn::InterleaveLower(Floats(), column.x, column.y).raw;
+            const __m256 high = hn::InterleaveUpper(Floats(), column.x, column.y).raw;
+            store_four({{_mm256_shuffle_ps(low, column.z.raw, 0x04)},
+                        {_mm256_shuffle_ps(low, column.z.raw, 0x5E)},
+                        {_mm256_shuffle_ps(high, column.z.raw, 0xA4)},
+                        {_mm256_shuffle_ps(high, column.z.raw, 0xFE)}},
+                       to);
+        };
+        store({axes.x.y, axes.x.x, axes.x.z}, columns[0] + at);
+        store(axes.y, columns[1] + at);
+        store({axes.z.y, axes.z.x, axes.z.z}, columns[2] + at);
+    }
+
+    /// Those that go in the lower half of a vector have `y` before `x`.
+    HWY_ALIGN Float4 columns[3][longest_run];
+};
+
+/// With two columns in each vector. Each half is multiplied by both of the parent's first two, so
+/// those are kept in both orders.
+class PairChain {
+public:
+    using Run = LocalColumns;
+
+    HWY_INLINE explicit PairChain(const Matrix& first) { start_at(first); }
+
+    HWY_INLINE void start_at(const Matrix& parent) {
+        first_ = hn::LoadU(Floats(), &parent.columns[0].x);
+        second_ = hn::LoadU(Floats(), &parent.columns[2].x);
+    }
+
+    HWY_INLINE void extend(const LocalColumns& run, std::size_t at, const Float4& shift,
+                           Matrix& model) {
+        const Floats d;
+        const auto pair = [&](const Float4& low, const Float4& high) HWY_ATTR {
+            return load_blocks(d, 0, [&](std::size_t lane) { return lane == 0 ? &low : &high; });
+        };
+        const FloatLanes left = pair(run.columns[0][at], run.columns[1][at]);
+        const FloatLanes right = pair(run.columns[2][at], shift);
+        const FloatLanes xy = first_;
+        const FloatLanes yx = hn::ConcatLowerUpper(d, xy, xy);
+        const FloatLanes zz = hn::ConcatLowerLower(d, second_, second_);
+        const FloatLanes origin = hn::ConcatUpperLower(d, second_, hn::Zero(d));
+        first_ = hn::MulAdd(yx, hn::Broadcast<0>(left),
+                            hn::MulAdd(zz, hn::Broadcast<2>(left), xy * hn::Broadcast<1>(left)));
+        second_ = hn::MulAdd(yx, hn::Broadcast<0>(right), xy * hn::Broadcast<1>(right)) +
+                  hn::MulAdd(zz, hn::Broadcast<2>(right), origin);
+        hn::StoreU(first_, d, &model.columns[0].x);
+        hn::StoreU(second_, d, &model.columns[2].x);
+    }
+
+private:
+    FloatLanes first_;
+    FloatLanes second_;
+};
+
+using WidestChain = PairChain;
+
+#elif HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
 
 struct LocalRows {
     /// One part of 16 transforms. Node `4 * a + b` is in lane `4 * b + a`, so that transposing
@@ -115,15 +185,9 @@ struct LocalRows {
         return transpose({four(0), four(4), four(8), four(12)});
     }
 
-    HWY_INLINE void put(std::size_t at, const AxisLanes& axes, const Transform* locals) {
-        const Lanes4 shift = load_parts<&Transform::translation>(locals);
-        const auto store = [&](std::size_t row, const Lanes4& cells) HWY_ATTR {
-            const Lanes4 fours = transpose(cells);
-            hn::StoreU(fours.x, Floats(), rows[row][at]);
-            hn::StoreU(fours.y, Floats(), rows[row][at + 4]);
-            hn::StoreU(fours.z, Floats(), rows[row][at + 8]);
-            hn::StoreU(fours.w, Floats(), rows[row][at + 12]);
-        };
+    HWY_INLINE void put(std::size_t at, const AxisLanes& axes, const Lanes4& shift) {
+        const auto store = [&](std::size_t row, const Lanes4& cells)
+                               HWY_ATTR { store_four(transpose(cells), rows[row][at]); };
         store(0, {axes.x.x, axes.y.x, axes.z.x, shift.x});
         store(1, {axes.x.y, axes.y.y, axes.z.y, shift.y});
         store(2, {axes.x.z, axes.y.z, axes.z.z, shift.z});
@@ -175,6 +239,12 @@ inline bool halves_wide_vectors() {
     return false;
 #endif
 }
+
+using WidestChain = MatrixChain;
+
+#else
+
+using WidestChain = ColumnChain;
 
 #endif
 

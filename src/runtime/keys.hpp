@@ -62,6 +62,8 @@ public:
             static_cast<std::uint32_t>(std::min<std::size_t>(segment_length, intervals - first))};
     }
 
+    Cursor(float seconds, const Segment& segment) : seconds_(seconds), segment_(segment) {}
+
     /// Within the clip.
     [[nodiscard]] float seconds() const { return seconds_; }
     [[nodiscard]] const Segment& segment() const { return segment_; }

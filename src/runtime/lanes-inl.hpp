@@ -46,6 +46,11 @@ HWY_INLINE void store_records(const Lanes4& lanes, const Address& address_of) {
     std::memcpy(address_of(0), words, sizeof words);
 }
 
+/// With one lane, a record is in lanes as it lies.
+HWY_INLINE Lanes4 transpose(const Lanes4& rows) {
+    return rows;
+}
+
 #else
 
 /// Records `first`, `first + 4` and so on, one in each 128-bit block.
@@ -105,6 +110,28 @@ HWY_INLINE void store_records(const Lanes4& lanes, const Address& address_of) {
 }
 
 #endif
+
+/// `lane_count` records in a row, as they lie. Transposed, record `i` is where `record_in_lane`
+/// says.
+HWY_INLINE Lanes4 load_four(const void* records) {
+    const Floats d;
+    const auto* floats = static_cast<const float*>(records);
+    return {hn::LoadU(d, floats), hn::LoadU(d, floats + lane_count),
+            hn::LoadU(d, floats + 2 * lane_count), hn::LoadU(d, floats + 3 * lane_count)};
+}
+
+HWY_INLINE void store_four(const Lanes4& vectors, void* records) {
+    const Floats d;
+    auto* floats = static_cast<float*>(records);
+    hn::StoreU(vectors.x, d, floats);
+    hn::StoreU(vectors.y, d, floats + lane_count);
+    hn::StoreU(vectors.z, d, floats + 2 * lane_count);
+    hn::StoreU(vectors.w, d, floats + 3 * lane_count);
+}
+
+constexpr std::size_t record_in_lane(std::size_t lane) {
+    return lane % 4 * (lane_count / 4) + lane / 4;
+}
 
 }  // namespace sinew::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -107,20 +107,6 @@ void skin_in_place(const Mesh& mesh, const PosedPalette& palette, const SkinOutp
 
 }  // namespace
 
-bool skinning_matrices(const Mesh& mesh, std::span<const Matrix> model, std::uint32_t node,
-                       std::span<Matrix> palette) {
-    const auto node_of = [&](const Joint& joint) {
-        return joint.node == no_index ? node : joint.node;
-    };
-    const auto is_posed = [&](const Joint& joint) { return node_of(joint) < model.size(); };
-    if (palette.size() < mesh.joints.size() || !std::ranges::all_of(mesh.joints, is_posed))
-        return false;
-    std::ranges::transform(mesh.joints, palette.begin(), [&](const Joint& joint) {
-        return product(model[node_of(joint)], joint.inverse_bind);
-    });
-    return true;
-}
-
 Skinner::Skinner(const Mesh& mesh, std::optional<SkinningMethod> method)
     : mesh_(&mesh),
       method_(method.value_or(mesh.method)),

@@ -31,20 +31,8 @@ inline void put_pose(ConstPose from, Pose pose) {
     std::ranges::copy(from.morph_weights, pose.morph_weights.begin());
 }
 
-/// `base`, with the clip's constants over it.
-inline void put_still_parts(ConstPose base, const ClipView& clip, Pose pose) {
-    put_pose(base, pose);
-    const std::size_t first_morph = base.locals.size() * targets_per_node;
-    for (const Constant& constant : clip.constants) {
-        if (constant.target < first_morph) {
-            targets_of(pose)[constant.target] = constant.value;
-        } else {
-            pose.morph_weights[constant.target - first_morph] = constant.value.x;
-        }
-    }
-}
-
-/// The same with its tracks too. The clip's targets are those of `base`, and `pose` is as large.
-void sample_over(ConstPose base, const ClipView& clip, float seconds, Pose pose);
+/// `base`, with the clip's constants and tracks over it. The clip's targets are those of `base`,
+/// and `pose` is as large.
+void sample_over(const ConstPose& base, const ClipView& clip, float seconds, const Pose& pose);
 
 }  // namespace sinew::runtime

@@ -69,7 +69,7 @@ HWY_INLINE FloatLanes determinant(const AxisLanes& axes) {
 }
 
 HWY_INLINE FloatLanes reciprocal_root(FloatLanes square) {
-#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
     // The guess has 11 bits or more, and one step of Newton's method doubles them.
     const FloatLanes guess = hn::ApproximateReciprocalSqrt(square);
     return guess * hn::NegMulAdd(square * guess, guess * all(0.5F), all(1.5F));
@@ -85,6 +85,25 @@ HWY_INLINE Lanes3 unit_or(const Lanes3& v, const Lanes3& fallback) {
     const auto has_length = square > all(1e-36F);
     if (HWY_LIKELY(hn::AllTrue(Floats(), has_length))) return scaled(v, factor);
     return choose(has_length, scaled(v, factor), fallback);
+}
+
+HWY_INLINE FloatLanes dot(const Lanes4& a, const Lanes4& b) {
+    return hn::MulAdd(a.x, b.x, a.y * b.y) + hn::MulAdd(a.z, b.z, a.w * b.w);
+}
+
+HWY_INLINE Lanes4 scaled4(const Lanes4& v, FloatLanes factor) {
+    return {v.x * factor, v.y * factor, v.z * factor, v.w * factor};
+}
+
+HWY_INLINE Lanes4 add_scaled4(const Lanes4& v, FloatLanes factor, const Lanes4& sum) {
+    return {hn::MulAdd(v.x, factor, sum.x), hn::MulAdd(v.y, factor, sum.y),
+            hn::MulAdd(v.z, factor, sum.z), hn::MulAdd(v.w, factor, sum.w)};
+}
+
+/// q and -q are one rotation. This adds the one on the side of the sum so far.
+HWY_INLINE Lanes4 add_rotation(const Lanes4& rotation, FloatLanes share, const Lanes4& sum) {
+    const auto opposes = dot(sum, rotation) < all(0.0F);
+    return add_scaled4(rotation, hn::IfThenElse(opposes, hn::Neg(share), share), sum);
 }
 
 /// Three vectors of `x y z x y z ...` have each part exactly once in every lane, because 3 shares

@@ -1,4 +1,5 @@
 #include <limits>
+#include <random>
 
 #include <gmock/gmock.h>
 
@@ -181,17 +182,100 @@ RC_GTEST_PROP(Blend, IsTheWeightedMeanOnEveryTargetEvenInPlace, ()) {
     });
 }
 
+/// As the header defines it, in double precision: each rotation joins the side of the sum so far.
+/// There is none where that side is in doubt.
+std::optional<Transform> mean_in_order(std::span<const Layer> layers, std::size_t node) {
+    Transform sum{Vec3(0), Quat(0, 0, 0, 0), Vec3(0)};
+    double total = 0;
+    for (const Layer& layer : layers) {
+        if (layer.weight == 0) continue;
+        const auto& [translation, rotation, scale] = layer.pose.locals[node];
+        const Quat own{rotation.w, xyz(rotation)};
+        const double side = glm::dot(sum.rotation, own);
+        if (total > 0 && std::abs(side) < 1e-4 * total) return {};
+        const double weight = layer.weight;
+        sum = {sum.translation + xyz(translation) * weight,
+               sum.rotation + own * (side < 0 ? -weight : weight), sum.scale + xyz(scale) * weight};
+        total += weight;
+    }
+    return Transform{sum.translation / total, glm::normalize(sum.rotation), sum.scale / total};
+}
+
+// Nodes mostly agree, so that one that opposes is alone in its vector and cannot hide behind
+// another.
+RC_GTEST_PROP(Blend, FindsEveryOpposingRotationWhateverItsWeight, ()) {
+    std::mt19937 random(*rc::gen::arbitrary<std::uint32_t>());
+    Character character;
+    character.nodes.resize(*rc::gen::element(4, 11, 16, 21, 45, 128, 129, 140, 300));
+    const Playable packed(character);
+    const std::size_t count = character.nodes.size();
+    std::vector<PoseArrays> poses(2 + random() % 5, PoseArrays(packed.asset));
+    std::vector<Layer> layers;
+    for (PoseArrays& pose : poses) {
+        for (std::size_t node = 0; node < count; ++node) {
+            pose.locals[node].translation.x = static_cast<float>(random() % 100) / 100;
+            if (random() % 40 == 0) pose.locals[node].rotation.w = -1;
+            if (random() % 40 == 0) pose.locals[node] = in_floats(any_transform());
+        }
+        layers.push_back({pose.view(), *rc::gen::element(1e-4F, 0.02F, 0.3F, 1.0F)});
+    }
+    PoseArrays unset(packed.asset);
+    unset.locals.assign(count, in_floats({Vec3(NAN), Quat(NAN, Vec3(NAN)), Vec3(NAN)}));
+    layers.push_back({unset.view(), 0});
+
+    const std::size_t replaced = random() % layers.size();
+    for_each_simd_target([&] {
+        PoseArrays result = replaced < poses.size() ? poses[replaced] : unset;
+        std::vector<Layer> given = layers;
+        given[replaced].pose = result.view();
+        RC_ASSERT(blend(packed.asset, given, result.view()));
+        for (std::size_t node = 0; node < count; ++node) {
+            if (const auto mean = mean_in_order(layers, node))
+                RC_ASSERT(same(result.locals[node], *mean));
+        }
+    });
+}
+
+RC_GTEST_PROP(Additive, AddsAMaskedShareOnEveryTarget, ()) {
+    const Character character = any_nodes();
+    const Playable packed(character);
+    PoseArrays difference(packed.asset);
+    std::vector<float> mask;
+    std::vector<Transform> expected;
+    for (const Node& node : character.nodes) {
+        const Transform whole = any_transform();
+        const float entry = mask.emplace_back(*rc::gen::element(-1.0F, 0.0F, 0.5F, 3.0F, NAN));
+        difference.locals[expected.size()] = in_floats(entry > 0 ? whole : Transform{Vec3(NAN)});
+        const double share = entry > 0 ? entry / 2 : 0;
+        const Quat part =
+            no_rotation * (1 - share) + whole.rotation * std::copysign(share, whole.rotation.w);
+        expected.push_back({node.local.translation + whole.translation * share,
+                            node.local.rotation * glm::normalize(part),
+                            node.local.scale * glm::mix(Vec3(1), whole.scale, share)});
+    }
+    for_each_simd_target([&] {
+        PoseArrays pose(packed.asset);
+        RC_ASSERT(add(packed.asset, {difference.view(), 0.5F, mask}, pose.view()));
+        for (std::size_t node = 0; node < expected.size(); ++node)
+            RC_ASSERT(same(pose.locals[node], expected[node]));
+    });
+}
+
 RC_GTEST_PROP(Additive, GivesThePoseBackOnItsReference, ()) {
     const Character character = any_nodes();
     const Playable packed(character);
     const PoseArrays stored(packed.asset);
     PoseArrays reference(packed.asset);
-    PoseArrays difference(packed.asset);
     for (runtime::Transform& local : reference.locals) local = in_floats(any_transform());
-    RC_ASSERT(subtract(packed.asset, {stored.locals, {}}, reference.view(), difference.view()));
-    RC_ASSERT(add(packed.asset, {difference.view()}, reference.view()));
-    for (std::size_t node = 0; node < character.nodes.size(); ++node)
-        RC_ASSERT(same(reference.locals[node], character.nodes[node].local));
+    for_each_simd_target([&] {
+        PoseArrays difference = reference;
+        PoseArrays pose = reference;
+        RC_ASSERT(
+            subtract(packed.asset, {stored.locals, {}}, difference.view(), difference.view()));
+        RC_ASSERT(add(packed.asset, {difference.view()}, pose.view()));
+        for (std::size_t node = 0; node < character.nodes.size(); ++node)
+            RC_ASSERT(same(pose.locals[node], character.nodes[node].local));
+    });
 }
 
 }  // namespace
