@@ -43,6 +43,46 @@ void map_targets(BindingMap& map) {
     }
 }
 
+std::vector<Constant> differences_from_stored(const BindingMap& map) {
+    std::vector<Constant> differences;
+    std::uint32_t target = 0;
+    const auto compare = [&](const Float4& value, const Float4& stored) {
+        if (value.x != stored.x || value.y != stored.y || value.z != stored.z ||
+            value.w != stored.w)
+            differences.push_back({value, target});
+        ++target;
+    };
+    for (std::size_t node = 0; node < map.locals.size(); ++node) {
+        const Transform& stored = map.character->stored_locals[node];
+        compare(map.locals[node].translation, stored.translation);
+        compare(map.locals[node].rotation, stored.rotation);
+        compare(map.locals[node].scale, stored.scale);
+    }
+    for (std::size_t morph = 0; morph < map.morph_weights.size(); ++morph) {
+        compare({map.morph_weights[morph], 0, 0, 0},
+                {map.character->stored_morph_weights[morph], 0, 0, 0});
+    }
+    return differences;
+}
+
+TargetSet targets_moved_by(const BoundClip::Data& clip) {
+    const std::size_t node_count = clip.map->character->parents.size();
+    TargetSet moved(node_count);
+    if (clip.map->whole) {
+        for (const std::uint32_t node : clip.map->whole->target.nodes) moved.insert_node(node);
+        return moved;
+    }
+    const auto insert = [&](const auto& items) {
+        for (const auto& item : items) {
+            if (item.target < node_count * targets_per_node) moved.insert(item.target);
+        }
+    };
+    insert(clip.map->differences);
+    insert(clip.constants);
+    insert(clip.tracks);
+    return moved;
+}
+
 bool has_same_units_and_axes(Space a, const Space& b) {
     a.uv_origin = b.uv_origin;
     return a == b;
@@ -86,6 +126,7 @@ Binding::Binding(const Asset& character, const Asset& library, const BindOptions
         map.sources = map.whole->source.nodes;
     }
     map_targets(map);
+    if (!map.whole) map.differences = differences_from_stored(map);
     map_ = std::make_shared<const Map>(std::move(map));
 }
 
@@ -123,6 +164,7 @@ BoundClip Binding::bind(const Clip& clip) const {
     }
     view.tracks = data->tracks;
     view.constants = data->constants;
+    data->moved = targets_moved_by(*data);
 
     BoundClip bound;
     bound.data_ = data;

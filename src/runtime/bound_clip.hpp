@@ -5,6 +5,7 @@
 
 #include "runtime/keys.hpp"
 #include "runtime/retargeting.hpp"
+#include "runtime/target_set.hpp"
 #include "sinew/runtime/binding.hpp"
 
 namespace sinew::runtime {
@@ -25,6 +26,9 @@ struct Binding::Map {
 
     std::optional<Retargeting> whole;
     std::optional<Retargeting> pelvis;  ///< Only what root motion needs.
+
+    /// Unless retargeting, where `locals` and `morph_weights` are not the character's stored pose.
+    std::vector<Constant> differences;
 };
 
 struct BoundClip::Data {
@@ -42,6 +46,8 @@ struct BoundClip::Data {
     std::vector<Constant> constants;
     std::vector<SegmentKeys> segments;  ///< Empty if every track is needed.
     ClipView view;                      ///< Of those, and of the library's keys.
+
+    TargetSet moved;  ///< The parts of the character's nodes that may leave their stored values.
 };
 
 }  // namespace sinew::runtime

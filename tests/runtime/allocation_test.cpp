@@ -5,6 +5,7 @@
 #include "posing.hpp"
 #include "sinew/runtime/animator.hpp"
 #include "sinew/runtime/ik.hpp"
+#include "sinew/runtime/mixer.hpp"
 #include "sinew/runtime/springs.hpp"
 
 namespace {
@@ -106,6 +107,34 @@ TEST(Allocation, HappensWhenAnAnimatorIsMadeAndNeverWhileAnimating) {
     }
     EXPECT_EQ(allocations - before, 0U);
     EXPECT_GT(events, 100U);
+}
+
+TEST(Allocation, HappensWhenAMixerIsMadeAndNeverAsItMeetsClips) {
+    const std::string text = read_text(project_file("tests/data/arm-v1.sinew"));
+    const Bytes file(text.begin(), text.end());
+    const runtime::Asset& asset = *runtime::open(file).asset;
+    const runtime::Binding binding(asset);
+    const runtime::BoundClip clips[] = {binding.bind(asset.clips[0]), binding.bind(asset.clips[1])};
+    std::vector<runtime::ClipLayer> layers;
+    for (std::size_t at = 0; at < 10; ++at) layers.push_back({&clips[at / 5], 0.3F});
+    std::vector<runtime::Matrix> palette(2 * asset.meshes[asset.instances[0].mesh].joints.size());
+    const float both[] = {0.2F, 0.7F};
+
+    std::size_t before = allocations;
+    runtime::Mixer mixer(asset);
+    runtime::CrowdMixer crowd(asset);
+    EXPECT_GT(allocations - before, 0U);
+
+    before = allocations;
+    bool all_ran = true;
+    for (std::size_t count = 0; count <= layers.size(); ++count) {
+        all_ran = all_ran && mixer.mix(std::span(layers).first(count)) &&
+                  mixer.skinning_matrices(0, palette) &&
+                  crowd.mix({{{&clips[count % 2], both, both}}}, 2) &&
+                  crowd.skinning_matrices(0, palette);
+    }
+    EXPECT_EQ(allocations - before, 0U);
+    EXPECT_TRUE(all_ran);
 }
 
 TEST(Allocation, HappensWhenSpringsAreMadeAndNeverInThemOrInIk) {

@@ -14,8 +14,8 @@ namespace sinew::test {
 
 /// A character as a game holds it, compressed so finely that answers by hand still apply.
 struct Playable {
-    explicit Playable(const Character& character)
-        : bytes(pack_character(character, report, 1e-6)), asset(*runtime::open(bytes).asset) {}
+    explicit Playable(const Character& character, double tolerance = 1e-6)
+        : bytes(pack_character(character, report, tolerance)), asset(*runtime::open(bytes).asset) {}
     Playable(const Playable&) = delete;
 
     Report report;
