@@ -21,6 +21,15 @@ foreach(source IN LISTS ratio_sources)
   target_link_libraries(sinew_${name} PRIVATE sinew_ratio_main)
 endforeach()
 
+# Like the runtime, these baselines are compiled once for each instruction set.
+add_library(sinew_first_release STATIC ratio/first_blend.cpp ratio/first_sample.cpp)
+target_include_directories(sinew_first_release PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(sinew_first_release PRIVATE
+  $<TARGET_PROPERTY:sinew_runtime,COMPILE_DEFINITIONS>)
+target_link_libraries(sinew_first_release PRIVATE sinew_ratio_main)
+target_link_libraries(sinew_blend_ratio PRIVATE sinew_first_release)
+target_link_libraries(sinew_frame_ratio PRIVATE sinew_first_release)
+
 find_package(assimp REQUIRED)
 target_link_libraries(sinew_load_ratio PRIVATE assimp::assimp)
 

@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 #include <glm/gtc/quaternion.hpp>
-#include <hwy/highway.h>
 
 #include "pack/clips.hpp"
 #include "pack/floats.hpp"
@@ -123,13 +122,8 @@ double run() {
     const Bytes file = pack_character(character, report);
     const runtime::Asset& asset = pack::open_asset(file);
 
-    const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
-    double ratio = 0;
-    for (auto target = targets.rbegin(); target != targets.rend(); ++target) {
-        hwy::SetSupportedTargetsForTest(*target);
-        ratio = benchmark_posing(character, asset, hwy::TargetName(*target)).ratio();
-    }
-    return ratio;
+    return compare_on_each_target(
+        [&](const std::string& target) { return benchmark_posing(character, asset, target); });
 }
 
 }  // namespace sinew::bench

@@ -7,6 +7,9 @@
 #include <stdexcept>
 
 #include <fmt/format.h>
+#include <hwy/targets.h>
+
+#include "pack/floats.hpp"
 
 namespace sinew::bench {
 namespace {
@@ -46,9 +49,27 @@ Times compare_times(const std::function<void()>& baseline, const std::function<v
     return best;
 }
 
+double compare_on_each_target(const std::function<Times(const std::string&)>& compare) {
+    const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+    Times widest;
+    for (auto target = targets.rbegin(); target != targets.rend(); ++target) {
+        hwy::SetSupportedTargetsForTest(*target);
+        widest = compare(hwy::TargetName(*target));
+    }
+    return widest.ratio();
+}
+
 void print_row(std::string_view what, const Times& times) {
     fmt::print("{:<52} baseline {:9.3f} ms   Sinew {:9.3f} ms   {:5.2f}x\n", what,
                times.baseline * 1e3, times.ours * 1e3, times.ratio());
+}
+
+double difference(const runtime::Matrix& expected, const runtime::Matrix& actual) {
+    const auto size = [](const Mat4& matrix) {
+        return glm::length(matrix[0]) + glm::length(matrix[1]) + glm::length(matrix[2]) +
+               glm::length(matrix[3]);
+    };
+    return size(pack::widen(actual) - pack::widen(expected)) / size(pack::widen(expected));
 }
 
 void require_agreement(std::string_view what, double difference, double allowed) {

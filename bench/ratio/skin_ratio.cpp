@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 #include <hwy/aligned_allocator.h>
-#include <hwy/targets.h>
 
 #include "geometry/normals.hpp"
 #include "model/math.hpp"
@@ -147,18 +146,15 @@ private:
 
 double run() {
     const std::vector<Subject> subjects(characters.begin(), characters.end());
-    const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
-    Times all;
-    for (auto target = targets.rbegin(); target != targets.rend(); ++target) {
-        hwy::SetSupportedTargetsForTest(*target);
-        all = {};
+    return compare_on_each_target([&](const std::string& target) {
+        Times all;
         for (std::size_t at = 0; at < subjects.size(); ++at) {
             const std::string name = std::filesystem::path(characters[at]).stem().string();
             all += subjects[at].benchmark(name.substr(0, 16));
         }
-        print_row(fmt::format("all, with {}", hwy::TargetName(*target)), all);
-    }
-    return all.ratio();
+        print_row(fmt::format("all, with {}", target), all);
+        return all;
+    });
 }
 
 }  // namespace sinew::bench
