@@ -13,7 +13,7 @@ namespace {
 /// far as their skinning matrices: one at a time, or a group at a time.
 void crowd_mixing(benchmark::State& state) {
     constexpr std::size_t characters = 1024;
-    constexpr std::size_t group = runtime::CrowdMixer::most_characters;
+    constexpr std::size_t group = runtime::CrowdMixer::max_characters;
     Report report;
     const Bytes file =
         pack_character(read_character(SINEW_PROJECT_DIR "/samples/hero.fbx", report), report);

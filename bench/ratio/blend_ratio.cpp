@@ -74,7 +74,7 @@ double run() {
         pack_character(read_character(corpus_file("fbx/files/walk.fbx"), report), report);
     const runtime::Asset& asset = pack::open_asset(file);
     return compare_on_each_target([&](const std::string& target) {
-        // As `malloc` gives them, and then on cache lines, as an engine would put them.
+        // As `malloc` gives them, and then on cache lines, as `PoseBuffer` does.
         benchmark_blending(asset, 16, target);
         return benchmark_blending(asset, 64, target);
     });

@@ -37,7 +37,7 @@ HWY_INLINE Transform with_added(const Transform& base, const Transform& differen
                            turn.z * along_shorter_arc, from_one(std::abs(turn.w))};
     return {{base.translation.x + move.x * weight, base.translation.y + move.y * weight,
              base.translation.z + move.z * weight, 0},
-            normalised(product(base.rotation, part_turn)),
+            normalized(product(base.rotation, part_turn)),
             {base.scale.x * from_one(stretch.x), base.scale.y * from_one(stretch.y),
              base.scale.z * from_one(stretch.z), 0}};
 }
@@ -64,7 +64,7 @@ HWY_INLINE Lanes4 product(const Lanes4& a, const Lanes4& b) {
 }
 
 /// The identity where `q` has no length or is not finite.
-HWY_INLINE Lanes4 normalised(const Lanes4& q) {
+HWY_INLINE Lanes4 normalized(const Lanes4& q) {
     using Limits = std::numeric_limits<float>;
     const FloatLanes square = dot(q, q);
     const auto is_normal = hn::And(square >= all(Limits::min()), square <= all(Limits::max()));
@@ -115,7 +115,7 @@ HWY_FLATTEN void add_nodes(const Layer layer, std::span<Transform> pose) {
         const auto [x, y, z] = scaled(xyz(whole), hn::CopySign(weights, whole.w));
         const FloatLanes w = hn::MulAdd(hn::Abs(whole.w) - all(1.0F), weights, all(1.0F));
         const Lanes4 base = load_part<&Transform::rotation>(pose.data(), node_of);
-        const Lanes4 sum = normalised(product(base, {x, y, z, w}));
+        const Lanes4 sum = normalized(product(base, {x, y, z, w}));
         const Lanes3 axis = choose(counts, xyz(sum), xyz(base));
         store_part<&Transform::rotation>(
             {axis.x, axis.y, axis.z, hn::IfThenElse(counts, sum.w, base.w)}, node_of, pose.data());

@@ -132,6 +132,8 @@ Opened open(std::span<const std::byte> bytes) {
         return refusal(Status::bad_checksum, offsetof(Asset, checksum));
 
     Checker checker(file);
+    if (const Status table = check_section_table(checker, asset); table != Status::ok)
+        return refusal(table, checker.fault());
     const bool is_sound = check_space(checker, asset.space) && check_skeleton(checker, asset) &&
                           check_materials(checker, asset) && check_meshes(checker, asset) &&
                           check_each(checker, asset.clips, [&](const Clip& clip) {

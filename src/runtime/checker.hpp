@@ -58,7 +58,11 @@ bool check_each(Checker& checker, const Array<Item>& array, const Check& check) 
 bool check_mesh(Checker& checker, const Asset& asset, const Mesh& mesh);
 bool check_clip(Checker& checker, const Asset& asset, const Clip& clip);
 
-/// The same for what follows the header. The clips must have passed.
+/// The table of sections alone. It comes first, since a section that this runtime does not know may
+/// change what the rest must hold.
+Status check_section_table(Checker& checker, const Asset& asset);
+
+/// The content of the sections. All else must have passed.
 Status check_sections(Checker& checker, const Asset& asset);
 
 }  // namespace sinew::runtime

@@ -11,7 +11,7 @@ CrowdMixer::State::State(const Asset& character, std::span<const float> node_mas
       sums(plan.places.size() + PartArray::group_size),
       tracked(sums.size()),
       model(plan.model.size()),
-      morph_weights(most_characters * plan.morph_weights.size()) {
+      morph_weights(max_characters * plan.morph_weights.size()) {
     for (std::size_t axis = 0; axis < 3; ++axis)
         std::ranges::fill(model.back().cells[axis][axis].numbers, 1.0F);
 }
@@ -28,7 +28,7 @@ bool CrowdMixer::mix(std::span<const CrowdLayer> layers, std::size_t count) {
         return layer.clip != nullptr && layer.clip->character() == state_->plan.asset &&
                layer.seconds.size() >= count && layer.weights.size() >= count;
     };
-    if (count > most_characters || !std::ranges::all_of(layers, is_playable)) return false;
+    if (count > max_characters || !std::ranges::all_of(layers, is_playable)) return false;
     for (const CrowdLayer& layer : layers) state_->plan.admit(*BoundClip::Data::of(*layer.clip));
     state_->count = count;
     mix_crowd(*state_, layers);

@@ -7,7 +7,7 @@ namespace sinew::runtime {
 struct CrowdMixer::State {
     /// One number of each character.
     struct alignas(64) Row {
-        float numbers[most_characters];
+        float numbers[max_characters];
     };
 
     struct Part {

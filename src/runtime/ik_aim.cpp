@@ -24,7 +24,7 @@ AimFrame rotated(const Float4& rotation, const AimFrame& frame) {
 Float4 alignment(const AimFrame& from, const Float3& forward, const Float3& up) {
     const Float4 swing = rotation_between(from.forward, forward);
     const Float3 axis = unit_or(forward, {});
-    return normalised(
+    return normalized(
         product(axis_angle(axis, angle_about(axis, rotate(swing, from.up), up)), swing));
 }
 
@@ -42,7 +42,7 @@ Float4 exact_aim(const AimFrame& frame, const Float3& target, const Float3& up) 
         const Float3 top = rejection(up, unit_or(now.forward, {}));
         rotation = product(axis_angle(axis, angle_about(axis, now.up, top)), rotation);
     }
-    return normalised(rotation);
+    return normalized(rotation);
 }
 
 AimFrame frame_in_node(const Asset& asset, std::uint32_t node, const AimOptions& options) {

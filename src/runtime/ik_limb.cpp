@@ -180,7 +180,7 @@ bool solve_two_bone(const Asset& asset, const Limb& limb, const Float3& target, 
     std::optional<Float4> end_rotation;
     if (options.keep_end_rotation || options.end_rotation) {
         const Float4 old = rotation_of(model[limb.end]);
-        end_rotation = nlerp(old, normalised(options.end_rotation.value_or(old)), weight);
+        end_rotation = nlerp(old, normalized(options.end_rotation.value_or(old)), weight);
     }
     const Matrix end_on_middle = product(inverse(model[limb.middle]), model[limb.end]);
     const auto [start, middle] = rotations_to_reach(skeleton, limb, target, options);

@@ -68,10 +68,10 @@ Float4 quaternion_of(const Axes& rotation) {
     const std::array<float, 4> squares{1 + x.x - y.y - z.z, 1 - x.x + y.y - z.z,
                                        1 - x.x - y.y + z.z, 1 + x.x + y.y + z.z};
     const float most = std::ranges::max(squares);
-    if (squares[3] == most) return normalised({y.z - z.y, z.x - x.z, x.y - y.x, most});
-    if (squares[0] == most) return normalised({most, x.y + y.x, z.x + x.z, y.z - z.y});
-    if (squares[1] == most) return normalised({x.y + y.x, most, y.z + z.y, z.x - x.z});
-    return normalised({z.x + x.z, y.z + z.y, most, x.y - y.x});
+    if (squares[3] == most) return normalized({y.z - z.y, z.x - x.z, x.y - y.x, most});
+    if (squares[0] == most) return normalized({most, x.y + y.x, z.x + x.z, y.z - z.y});
+    if (squares[1] == most) return normalized({x.y + y.x, most, y.z + z.y, z.x - x.z});
+    return normalized({z.x + x.z, y.z + z.y, most, x.y - y.x});
 }
 
 }  // namespace
@@ -82,14 +82,14 @@ Float4 rotation_between(const Float3& from, const Float3& to) {
     if (dot(a, a) == 0 || dot(b, b) == 0) return identity_rotation;
     // The sum is along the bisector, and stays precise where `1 + dot(a, b)` would not.
     const Float3 sum = a + b;
-    if (dot(sum, sum) > 1e-12F) return normalised(with_w(cross(a, sum), dot(sum, sum) / 2));
+    if (dot(sum, sum) > 1e-12F) return normalized(with_w(cross(a, sum), dot(sum, sum) / 2));
     const Float3 other = std::abs(a.x) < 0.5F ? Float3{1, 0, 0} : Float3{0, 1, 0};
-    return normalised(with_w(cross(a, other), 0));
+    return normalized(with_w(cross(a, other), 0));
 }
 
 Float4 nlerp(const Float4& from, const Float4& to, float share) {
     const bool is_opposite = dot3(from, to) + from.w * to.w < 0;
-    return normalised(from * (1 - share) + to * (is_opposite ? -share : share));
+    return normalized(from * (1 - share) + to * (is_opposite ? -share : share));
 }
 
 Matrix matrix_of(const Transform& transform) {

@@ -12,6 +12,9 @@ static_assert(sizeof(HumanoidTable) == 40 && sizeof(HumanoidJoint) == 32 && size
 
 namespace {
 
+constexpr std::uint32_t known_sections[] = {section_kind<ClipEvents>, section_kind<HumanoidTable>,
+                                            section_kind<Copyright>, section_kind<Property>};
+
 bool check_events(Checker& checker, const Asset& asset, const Array<ClipEvents>& all) {
     const auto check_one = [&](const ClipEvents& own) {
         const Clip& clip = asset.clips[static_cast<std::size_t>(&own - all.data())];
@@ -66,8 +69,7 @@ Status check_section(Checker& checker, const Asset& asset, const Section<>& sect
                     return check_property(checker, asset, property);
                 }));
         default:
-            return checker.require(section.is_required == 0, section) ? Status::ok
-                                                                      : Status::newer_version;
+            return Status::ok;
     }
 }
 
@@ -78,12 +80,22 @@ const ClipEvents* find_events(const Asset& asset, const Clip& clip) {
 
 }  // namespace
 
-Status check_sections(Checker& checker, const Asset& asset) {
+Status check_section_table(Checker& checker, const Asset& asset) {
     if (asset.version < 2) return Status::ok;
     if (!checker.require(asset.file_size >= sizeof(Asset) + sizeof(Array<Section<>>),
                          asset.file_size) ||
         !checker.holds(section_table(asset)))
         return Status::damaged;
+    for (const Section<>& section : section_table(asset)) {
+        const bool is_known = std::ranges::count(known_sections, section.kind) > 0;
+        if (!checker.require(is_known || section.is_required == 0, section))
+            return Status::newer_version;
+    }
+    return Status::ok;
+}
+
+Status check_sections(Checker& checker, const Asset& asset) {
+    if (asset.version < 2) return Status::ok;
     for (const Section<>& section : section_table(asset)) {
         if (const Status status = check_section(checker, asset, section); status != Status::ok)
             return status;

@@ -74,7 +74,7 @@ struct PosedSkeleton {
     /// Solvers work in the parent's space, where a joint's rotation is rigid however its ancestors
     /// are scaled or mirrored.
     void rotate_in_parent(std::uint32_t node, const Float4& rotation) const {
-        locals[node].rotation = normalised(product(rotation, locals[node].rotation));
+        locals[node].rotation = normalized(product(rotation, locals[node].rotation));
     }
 
     void update_node(std::uint32_t node) const {

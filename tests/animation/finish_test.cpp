@@ -249,6 +249,7 @@ TEST_F(Finishing, TheRuntimeSkipsAnUnknownSectionUnlessItIsRequired) {
     EXPECT_EQ(runtime::open(file).status, runtime::Status::ok);
     EXPECT_FALSE(runtime::loops(asset, asset.clips[0]));
     file[start + 4] = 1;
+    asset.node_names.count = 0;  // Such a section may make that sound.
     asset.checksum = runtime::checksum_of(file);
     EXPECT_EQ(runtime::open(file).status, runtime::Status::newer_version);
 }

@@ -33,6 +33,24 @@ void operator delete(void* memory, std::size_t /*size*/) noexcept {
     std::free(memory);
 }
 
+// The byte before an aligned block says how far it is from the start of its memory.
+void* operator new(std::size_t size, std::align_val_t alignment) {
+    const auto step = static_cast<std::size_t>(alignment);
+    auto* memory = static_cast<std::uint8_t*>(operator new(size + step));
+    const std::size_t offset = step - reinterpret_cast<std::uintptr_t>(memory) % step;
+    memory[offset - 1] = static_cast<std::uint8_t>(offset - 1);
+    return memory + offset;
+}
+
+void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
+    auto* block = static_cast<std::uint8_t*>(memory);
+    if (block != nullptr) std::free(block - block[-1] - 1);
+}
+
+void operator delete(void* memory, std::size_t /*size*/, std::align_val_t alignment) noexcept {
+    operator delete(memory, alignment);
+}
+
 namespace sinew::test {
 namespace {
 

@@ -204,7 +204,7 @@ void expect_as_one_mixer_each(const runtime::Asset& asset,
 
 TEST(CrowdMixer, GivesEachCharacterWhatAMixerDoes) {
     std::mt19937 random(1);
-    for (std::size_t count = 0; count <= runtime::CrowdMixer::most_characters; ++count) {
+    for (std::size_t count = 0; count <= runtime::CrowdMixer::max_characters; ++count) {
         const Playable packed(
             mixed_tree(count % 2 == 0 ? 1 + random() % 4 : 70, 1 + count % 5, random), 0.01);
         std::vector<float> mask(count % 3 == 0 ? packed.asset.parents.size() : 0);

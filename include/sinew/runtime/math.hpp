@@ -62,7 +62,7 @@ inline constexpr Float4 identity_rotation{0, 0, 0, 1};
 }
 
 /// `q` at unit length, or the identity where it has no length or is not finite.
-[[nodiscard]] inline Float4 normalised(const Float4& q) {
+[[nodiscard]] inline Float4 normalized(const Float4& q) {
     const float square = dot(xyz(q), xyz(q)) + q.w * q.w;
     if (!std::isnormal(square)) return identity_rotation;
     const float scale = 1 / std::sqrt(square);

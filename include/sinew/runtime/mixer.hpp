@@ -58,7 +58,7 @@ class CrowdMixer {
 public:
     struct State;
 
-    static constexpr std::size_t most_characters = 16;
+    static constexpr std::size_t max_characters = 16;
 
     /// Starts with a group of none.
     explicit CrowdMixer(const Asset& character, std::span<const float> node_mask = {});
