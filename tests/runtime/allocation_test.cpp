@@ -5,6 +5,7 @@
 #include "posing.hpp"
 #include "sinew/runtime/animator.hpp"
 #include "sinew/runtime/ik.hpp"
+#include "sinew/runtime/mixer.hpp"
 #include "sinew/runtime/springs.hpp"
 
 namespace {
@@ -30,6 +31,24 @@ void operator delete(void* memory) noexcept {
 
 void operator delete(void* memory, std::size_t /*size*/) noexcept {
     std::free(memory);
+}
+
+// The byte before an aligned block says how far it is from the start of its memory.
+void* operator new(std::size_t size, std::align_val_t alignment) {
+    const auto step = static_cast<std::size_t>(alignment);
+    auto* memory = static_cast<std::uint8_t*>(operator new(size + step));
+    const std::size_t offset = step - reinterpret_cast<std::uintptr_t>(memory) % step;
+    memory[offset - 1] = static_cast<std::uint8_t>(offset - 1);
+    return memory + offset;
+}
+
+void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
+    auto* block = static_cast<std::uint8_t*>(memory);
+    if (block != nullptr) std::free(block - block[-1] - 1);
+}
+
+void operator delete(void* memory, std::size_t /*size*/, std::align_val_t alignment) noexcept {
+    operator delete(memory, alignment);
 }
 
 namespace sinew::test {
@@ -106,6 +125,34 @@ TEST(Allocation, HappensWhenAnAnimatorIsMadeAndNeverWhileAnimating) {
     }
     EXPECT_EQ(allocations - before, 0U);
     EXPECT_GT(events, 100U);
+}
+
+TEST(Allocation, HappensWhenAMixerIsMadeAndNeverAsItMeetsClips) {
+    const std::string text = read_text(project_file("tests/data/arm-v1.sinew"));
+    const Bytes file(text.begin(), text.end());
+    const runtime::Asset& asset = *runtime::open(file).asset;
+    const runtime::Binding binding(asset);
+    const runtime::BoundClip clips[] = {binding.bind(asset.clips[0]), binding.bind(asset.clips[1])};
+    std::vector<runtime::ClipLayer> layers;
+    for (std::size_t at = 0; at < 10; ++at) layers.push_back({&clips[at / 5], 0.3F});
+    std::vector<runtime::Matrix> palette(2 * asset.meshes[asset.instances[0].mesh].joints.size());
+    const float both[] = {0.2F, 0.7F};
+
+    std::size_t before = allocations;
+    runtime::Mixer mixer(asset);
+    runtime::CrowdMixer crowd(asset);
+    EXPECT_GT(allocations - before, 0U);
+
+    before = allocations;
+    bool all_ran = true;
+    for (std::size_t count = 0; count <= layers.size(); ++count) {
+        all_ran = all_ran && mixer.mix(std::span(layers).first(count)) &&
+                  mixer.skinning_matrices(0, palette) &&
+                  crowd.mix({{{&clips[count % 2], both, both}}}, 2) &&
+                  crowd.skinning_matrices(0, palette);
+    }
+    EXPECT_EQ(allocations - before, 0U);
+    EXPECT_TRUE(all_ran);
 }
 
 TEST(Allocation, HappensWhenSpringsAreMadeAndNeverInThemOrInIk) {
