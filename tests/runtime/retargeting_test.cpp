@@ -105,8 +105,8 @@ TEST(RunTimeRetargeting, StartsFromTheBindPoseOfALibraryThatHasLostItsMesh) {
         EXPECT_TRUE(runtime::Binding(robot.asset, packed.asset).bind("walk").sample(0.3F, pose));
         return pose.locals;
     };
-    const std::vector<runtime::Transform> with_mesh = played(false);
-    const std::vector<runtime::Transform> without = played(true);
+    const auto with_mesh = played(false);
+    const auto without = played(true);
     for (const char* role : {"head", "leftHand"}) {
         const Index node = runtime::find_role(robot.asset, role);
         EXPECT_TRUE(near(matrix_from(without.at(node)), matrix_from(with_mesh.at(node)), 5e-3));
