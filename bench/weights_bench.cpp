@@ -3,7 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include "heap.hpp"
-#include "sinew/weights/tools.hpp"
+#include "sinew/weights/bind.hpp"
 #include "support/bodies.hpp"
 
 namespace sinew::bench {
@@ -46,6 +46,17 @@ void weights_transfer(benchmark::State& state) {
     state.counters["heap_MB"] = peak.megabytes();
 }
 
+void weights_bind(benchmark::State& state) {
+    const Character source = tentacle_of(state, 4);
+    const HeapPeak peak;
+    for ([[maybe_unused]] const auto& run : state) {
+        Character character = source;
+        Report report;
+        bind_weights(character, {}, {}, report);
+    }
+    state.counters["heap_MB"] = peak.megabytes();
+}
+
 void at_each_size(benchmark::internal::Benchmark* job) {
     job->ArgName("points")->Arg(10'000)->Arg(30'000)->Arg(100'000);
     job->UseRealTime()->Unit(benchmark::kMillisecond);
@@ -53,6 +64,7 @@ void at_each_size(benchmark::internal::Benchmark* job) {
 
 BENCHMARK(weights_limit)->Apply(at_each_size);
 BENCHMARK(weights_transfer)->Apply(at_each_size);
+BENCHMARK(weights_bind)->Apply(at_each_size)->Arg(1'000'000);
 
 }  // namespace
 }  // namespace sinew::bench

@@ -81,6 +81,15 @@ std::vector<MeshSteps> choose_mesh_steps(const Character& character, double tole
             .weight =
                 1 / (weight_steps < 0x1p20 ? std::max(std::ceil(weight_steps), 255.0) : 0x1p20)};
     });
+    // Skinned meshes share their steps, so that a seam between two stays closed.
+    MeshSteps finest{.position = HUGE_VAL, .weight = 1};
+    for (const bool applies : {false, true}) {
+        for (std::size_t mesh = 0; mesh < steps.size(); ++mesh) {
+            if (!character.meshes[mesh].skin) continue;
+            for (const auto step : {&MeshSteps::position, &MeshSteps::weight})
+                (applies ? steps[mesh] : finest).*step = std::min(finest.*step, steps[mesh].*step);
+        }
+    }
     return steps;
 }
 

@@ -113,7 +113,8 @@ struct Layout {
 };
 
 /// The triangles by material, each material's in an order that suits a GPU's vertex cache.
-void order_triangles(const Mesh& mesh, std::span<const Index> of_corner, Layout& layout) {
+void order_triangles(const Mesh& mesh, std::span<const Index> of_corner, VertexOrder order,
+                     Layout& layout) {
     std::vector<Triangle> triangles = triangulate(mesh);
     const auto material_of = [&](const Triangle& triangle) {
         return mesh.material_of(triangle.face);
@@ -131,7 +132,11 @@ void order_triangles(const Mesh& mesh, std::span<const Index> of_corner, Layout&
         // Each call takes time for all the mesh's vertices, which a small part does not repay.
         if (part.index_count < layout.point_of.size() / 32) continue;
         Index* own = &indices[part.first_index];
-        meshopt_optimizeVertexCache(own, own, part.index_count, layout.point_of.size());
+        if (order == VertexOrder::by_joints) {
+            meshopt_optimizeVertexCache(own, own, part.index_count, layout.point_of.size());
+        } else {
+            meshopt_optimizeVertexCacheStrip(own, own, part.index_count, layout.point_of.size());
+        }
     }
 }
 
@@ -162,7 +167,7 @@ Layout lay_out(const Mesh& mesh, const Rows<Influence>& weights, VertexOrder ord
     vertices.first_corner.resize(point_of.size(), no_index);
 
     Layout unordered{std::move(point_of), std::move(vertices.first_corner)};
-    order_triangles(mesh, vertices.of_corner, unordered);
+    order_triangles(mesh, vertices.of_corner, order, unordered);
     Layout layout{.parts = unordered.parts};
     std::vector<Index> place_of(unordered.point_of.size());
     for (const Index vertex : order == VertexOrder::by_joints

@@ -26,7 +26,9 @@ inline constexpr std::array<std::uint32_t, 8> attribute_columns{3, 3, 4, 2, 4, 8
 
 /// In bytes, in the plain file.
 inline std::size_t record_size(Attribute attribute) {
-    return attribute == Attribute::influences ? 24 : 4 * attribute_columns[static_cast<std::size_t>(attribute)];
+    return attribute == Attribute::influences
+               ? 24
+               : 4 * attribute_columns[static_cast<std::size_t>(attribute)];
 }
 
 /// Vertices before this one that foretell it.
@@ -49,8 +51,10 @@ public:
     template <class Coder>
     std::uint32_t code(Coder& coder, std::uint32_t index, std::size_t context) {
         constexpr std::uint32_t escape = 63;
-        const auto place = static_cast<std::uint32_t>(std::ranges::find(recent_, index) - recent_.begin());
-        const std::uint32_t symbol = symbols_[context][last_symbol_ == 0].code(coder, index == next_ ? 0 : place + 1);
+        const auto place =
+            static_cast<std::uint32_t>(std::ranges::find(recent_, index) - recent_.begin());
+        const std::uint32_t symbol =
+            symbols_[context][last_symbol_ == 0].code(coder, index == next_ ? 0 : place + 1);
         last_symbol_ = symbol;
         if (symbol == 0) index = next_++;
         if (symbol == escape) index = next_ - distances_.code(coder, next_ - index);
@@ -109,11 +113,13 @@ public:
             std::uint32_t last_width = around.opposite != no_index ? 0 : 1;
             for (std::uint32_t column = 0; column < columns; ++column) {
                 std::int32_t& value = values[std::size_t{item} * columns + column];
-                const auto guess = static_cast<std::uint32_t>(predict(attribute, values, item, column, around, one));
+                const auto guess = static_cast<std::uint32_t>(
+                    predict(attribute, values, item, column, around, one));
                 // Small differences of either sign become small numbers.
                 const std::uint32_t gap = static_cast<std::uint32_t>(value) - guess;
-                const std::uint32_t coded = models[column][around.twin != no_index][last_width].code(
-                    coder_, gap << 1U ^ (0 - (gap >> 31U)));
+                const std::uint32_t coded =
+                    models[column][around.twin != no_index][last_width].code(
+                        coder_, gap << 1U ^ (0 - (gap >> 31U)));
                 value = static_cast<std::int32_t>(guess + (coded >> 1U ^ (0 - (coded & 1U))));
                 last_width = std::min<std::uint32_t>(std::bit_width(coded), 9);
             }
@@ -131,7 +137,8 @@ private:
     std::uint32_t find_edge(std::span<std::uint32_t, 3> corners) const {
         for (std::uint32_t edge = 0; edge < open_edges_.size(); ++edge) {
             for (int turn = 0; turn < 3; ++turn) {
-                if (corners[0] == open_edges_[edge].from && corners[1] == open_edges_[edge].to) return edge;
+                if (corners[0] == open_edges_[edge].from && corners[1] == open_edges_[edge].to)
+                    return edge;
                 std::ranges::rotate(corners, corners.begin() + 1);
             }
         }
@@ -139,21 +146,28 @@ private:
     }
 
     void code_triangle(std::span<std::uint32_t, 3> corners) {
-        const std::uint32_t edge = edges_[std::min(last_edge_, 3U) + (last_edge_ == most_open_edges)].code(
-            coder_, std::is_same_v<Coder, RangeEncoder> ? find_edge(corners) : 0);
+        const std::uint32_t edge =
+            edges_[std::min(last_edge_, 3U) + (last_edge_ == most_open_edges)].code(
+                coder_, std::is_same_v<Coder, RangeEncoder> ? find_edge(corners) : 0);
         last_edge_ = edge;
         VertexNeighbours around;
         std::uint32_t corner = 0;
         if (edge < open_edges_.size()) {
             const auto [from, to, opposite] = open_edges_[edge];
             around = {corners[0] = from, corners[1] = to, opposite};
-            indices_.touch(from);
-            indices_.touch(to);
+            // The third corner is most often at the far end of an edge beside this one.
+            for (std::size_t other = open_edges_.size(); other-- > 0;) {
+                if (open_edges_[other].from == to) indices_.touch(open_edges_[other].to);
+            }
+            for (std::size_t other = open_edges_.size(); other-- > 0;) {
+                if (open_edges_[other].to == from) indices_.touch(open_edges_[other].from);
+            }
             corner = 2;
         }
         for (const bool has_edge = corner == 2; corner < 3; ++corner) {
             const std::uint32_t next = indices_.next();
-            corners[corner] = indices_.code(coder_, corners[corner], has_edge ? 3 + std::min(edge, 4U) : corner);
+            corners[corner] =
+                indices_.code(coder_, corners[corner], has_edge ? 3 + std::min(edge, 4U) : corner);
             if (corners[corner] == next && next < neighbours_.size()) neighbours_[next] = around;
             if (!has_edge) around.first = corners[corner];
         }
@@ -168,7 +182,7 @@ private:
                 open_edges_.insert(open_edges_.begin(), own);
             }
         }
-        if (open_edges_.size() > most_open_edges) open_edges_.resize(most_open_edges);
+        while (open_edges_.size() > most_open_edges) open_edges_.pop_back();
     }
 
     static std::int64_t predict(Attribute attribute, std::span<const std::int32_t> values,
@@ -178,27 +192,33 @@ private:
         const auto of = [&](std::uint32_t other, std::uint32_t part) -> std::int64_t {
             return values[other * columns + part];
         };
-        const bool is_of_point = attribute == Attribute::position || attribute == Attribute::influences;
+        const bool is_of_point =
+            attribute == Attribute::position || attribute == Attribute::influences;
         if (is_of_point && around.twin < item) return of(around.twin, column);
         const std::uint32_t near = around.first < item ? around.first : item - 1;
         const std::int64_t plain = near < item ? of(near, column) : 0;
 
-        if (attribute == Attribute::influences && column > 4) {  // Weights total 1.
+        if (attribute == Attribute::influences && column > 4) {  // Weights descend, and total 1.
             for (std::uint32_t part = 4; part < column; ++part) one -= of(item, part);
-            return one;
+            return std::min(one, of(item, column - 1));
         }
         if ((attribute == Attribute::normal || attribute == Attribute::tangent) && column == 2) {
-            const auto square = [](std::int64_t part) { return (part % 0x100000) * (part % 0x100000); };
+            const auto square = [](std::int64_t part) {
+                return (part % 0x100000) * (part % 0x100000);
+            };
             const std::int64_t rest = square(one) - square(of(item, 0)) - square(of(item, 1));
             // IEEE 754 fixes the result of a square root.
-            const auto root = static_cast<std::int64_t>(std::sqrt(static_cast<double>(std::max<std::int64_t>(rest, 0))));
+            const auto root = static_cast<std::int64_t>(
+                std::sqrt(static_cast<double>(std::max<std::int64_t>(rest, 0))));
             return plain < 0 ? -root : root;
         }
-        if (attribute == Attribute::influences || std::max({around.first, around.second, around.opposite}) >= item)
+        if (attribute == Attribute::influences ||
+            std::max({around.first, around.second, around.opposite}) >= item)
             return plain;
         const std::int64_t sum = plain + of(around.second, column);
         const bool is_linear = attribute == Attribute::position || attribute == Attribute::uv;
-        return is_linear ? sum - of(around.opposite, column) : sum / 2;  // A parallelogram, or the mean.
+        return is_linear ? sum - of(around.opposite, column)
+                         : sum / 2;  // A parallelogram, or the mean.
     }
 
     Coder& coder_;
@@ -221,7 +241,8 @@ public:
             // Most records are made of 32-bit words.
             const std::size_t before = at >= 1 ? bytes[at - 1] : 0;
             const std::size_t kind = before == 0 ? 0 : before >= 'A' && before <= 'z' ? 1 : 2;
-            const std::size_t context = (place + at) % 4 + 4 * kind + (at >= 4 && bytes[at - 4] == 0 ? 12 : 0);
+            const std::size_t context =
+                (place + at) % 4 + 4 * kind + (at >= 4 && bytes[at - 4] == 0 ? 12 : 0);
             bytes[at] = static_cast<std::uint8_t>(models_[context].code(coder, bytes[at]));
         }
     }

@@ -12,8 +12,9 @@ static_assert(sizeof(HumanoidTable) == 40 && sizeof(HumanoidJoint) == 32 && size
 
 namespace {
 
-constexpr std::uint32_t known_sections[] = {section_kind<ClipEvents>, section_kind<HumanoidTable>,
-                                            section_kind<Copyright>, section_kind<Property>};
+constexpr std::uint32_t known_sections[] = {
+    section_kind<ClipEvents>, section_kind<HumanoidTable>,  section_kind<Copyright>,
+    section_kind<Property>,   section_kind<CompressedFile>, section_kind<NoWeightBlocks>};
 
 bool check_events(Checker& checker, const Asset& asset, const Array<ClipEvents>& all) {
     const auto check_one = [&](const ClipEvents& own) {
@@ -80,8 +81,6 @@ Status check_section(Checker& checker, const Asset& asset, const Section<>& sect
                 }));
         case section_kind<CompressedFile>:
             return check_compressed(checker, items_of<CompressedFile>(section));
-        case section_kind<NoWeightBlocks>:
-            return Status::ok;
         default:
             return Status::ok;
     }

@@ -112,7 +112,8 @@ std::vector<std::string> seeds_for(const FuzzTarget& target) {
         return {as("a.mesh"), written(target, "a.mesh", {.book_chapter = 20})};
     if (target.name == "sinew")
         return {as("a.sinew"), read_text(project_file("tests/data/arm-v1.sinew")),
-                read_text(project_file("tests/data/library-v2.sinew"))};
+                read_text(project_file("tests/data/library-v2.sinew")),
+                read_text(project_file("tests/data/arm-compressed.sinew"))};
     if (target.name == "maya") return maya_text_seeds();
     if (target.name == "recipe") {
         return {

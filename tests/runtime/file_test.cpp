@@ -4,6 +4,7 @@
 
 #include "playing.hpp"
 #include "runtime/checksum.hpp"
+#include "sinew/runtime/compressed.hpp"
 #include "sinew/runtime/metadata.hpp"
 #include "support/animate_every_way.hpp"
 #include "support/humanoids.hpp"
@@ -223,7 +224,9 @@ TEST(ForgedFile, IsRefusedOrPlaysWithinItsBuffers) {
                 play_everything(*opened.asset);
                 ++played;
             } else {
-                ASSERT_EQ(opened.status, Status::damaged);
+                // A required section may now be of an unknown kind.
+                ASSERT_TRUE(opened.status == Status::damaged ||
+                            opened.status == Status::newer_version);
                 ASSERT_LT(opened.byte, file.size());
             }
         }
@@ -265,6 +268,70 @@ TEST(ForgedFile, IsRefusedOrBindsAndAnimatesWithinItsBuffers) {
         played += animate_every_way(*asset, other) && animate_every_way(other, *asset) ? 1 : 0;
     }
     EXPECT_GT(played, 150);
+}
+
+Bytes compressed(const Character& character, double tolerance = 1e-3) {
+    Report report;
+    return write_bytes(character, "a.sinew", report, {.tolerance = tolerance, .compress = true})[0]
+        .bytes;
+}
+
+TEST(CompressedFile, StaysWithinTheToleranceAndShrinksWithIt) {
+    for (const Character& source :
+         {tailed_arm(), sample_file("hero.fbx"), sample_file("moves/run.bvh")}) {
+        std::size_t larger = SIZE_MAX;
+        for (const double tolerance : {5e-4, 5e-3}) {
+            const Bytes file = compressed(source, tolerance);
+            const Diff found = diff(source, unpack_character(file), {.tolerance = tolerance});
+            EXPECT_TRUE(found.is_same()) << describe(found);
+            EXPECT_LT(file.size(), std::exchange(larger, file.size()));
+        }
+    }
+    Character hero = sample_file("hero.fbx");
+    hero.images[0].bytes.clear();
+    EXPECT_LT(compressed(hero).size() * 6, Playable(hero).bytes.size());
+}
+
+TEST(CompressedFile, PlaysItsFixtureOnceDecompressed) {
+    if (std::getenv("SINEW_REMAKE_COMPRESSED_FIXTURE") != nullptr)
+        write_file(project_file("tests/data/arm-compressed.sinew"), compressed(tailed_arm()));
+    const Bytes file = read_file(project_file("tests/data/arm-compressed.sinew"));
+    EXPECT_EQ(runtime::open(file).status, Status::compressed);
+    Bytes room(runtime::decompressed_size(file));
+    EXPECT_EQ(runtime::decompress(file, std::span(room).first(room.size() - 1)).status,
+              Status::truncated);
+    const runtime::Asset* asset = runtime::decompress(file, room).asset;
+    ASSERT_NE(asset, nullptr);
+    runtime::Player player(*asset);
+    player.play(*runtime::find_clip(*asset, "wag"));
+    player.advance(0.7F);
+    Skins skins(*asset);
+    ASSERT_TRUE(skins.update(player.pose(), player.model()));
+    // The points have other numbers.
+    const std::vector<Vec3> played = skins.points();
+    for (const Vec3& point : posed_points(tailed_arm(), 1, 0.7))
+        EXPECT_TRUE(std::ranges::any_of(
+            played, [&](const Vec3& one) { return glm::distance(one, point) < 1e-3; }));
+    EXPECT_TRUE(diff(tailed_arm(), unpack_character(file)).is_same());
+
+    const Bytes plain = packed_arm();
+    EXPECT_EQ(runtime::decompressed_size(plain), 0U);
+    EXPECT_EQ(runtime::decompress(plain, {}).asset, runtime::open(plain).asset);
+}
+
+TEST(ForgedFile, IsRefusedOrDecompressesWithinItsBuffers) {
+    const Bytes sound = compressed(tailed_arm());
+    std::mt19937 random(4);
+    int refused = 0;
+    for (int trial = 0; trial < 600; ++trial) {
+        const Bytes file = mutated(sound, random);
+        Bytes room(std::min<std::size_t>(runtime::decompressed_size(file), 1U << 20U));
+        const runtime::Asset* asset = runtime::decompress(file, room).asset;
+        if (asset != nullptr) play_everything(*asset);
+        refused += asset == nullptr ? 1 : 0;
+    }
+    EXPECT_GT(refused, 100);
+    EXPECT_LT(refused, 600);
 }
 
 TEST(ForgedFile, UnpacksToAValidCharacterOrAnError) {

@@ -119,7 +119,7 @@ TEST(HumanoidTable, GivesRolesToTheRuntimeAndBackToTheLibrary) {
     EXPECT_EQ(runtime::find_role(packed.asset, "leftLowerLeg"), node_named(robot, "calf_l"));
     EXPECT_EQ(runtime::find_role(packed.asset, "leftToes"), no_index);
     EXPECT_EQ(unpack_character(packed.bytes).stated_roles, robot.stated_roles);
-    EXPECT_EQ(Playable(sample_file("robot.gltf")).asset.version, 1U);
+    EXPECT_EQ(runtime::find_role(Playable(sample_file("robot.gltf")).asset, "hips"), no_index);
     EXPECT_TRUE(contains(error_from([] { with_roles(bending_arm()); }).remedy(), "--map"));
 }
 

@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "playing.hpp"
+#include "runtime/weight_blocks.hpp"
 #include "support/random.hpp"
 #include "support/simd.hpp"
 
@@ -217,7 +218,7 @@ TEST(PackedMesh, GivesABlockOnlyTheJointsThatItNeeds) {
     }
     arm.meshes = {mesh};
     const Playable packed(arm);
-    EXPECT_EQ(packed.asset.meshes[0].block_joints.size(), 4U);
+    EXPECT_EQ(runtime::Skinner::Blocks(packed.asset.meshes[0]).joints.size(), 4U);
     EXPECT_EQ(unpack_character(packed.bytes).meshes[0].points, mesh.points);
 }
 
