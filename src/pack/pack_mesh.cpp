@@ -211,15 +211,13 @@ void pack_vertices(Builder& builder, const Mesh& mesh, const Layout& layout,
 }
 
 /// Numbers the points as the vertices first use them.
-std::vector<Index> renumbered_points(std::span<const Index> point_of) {
-    std::vector<Index> numbers(point_of.size(), no_index);
-    std::vector<Index> points;
+void renumber_points(std::span<Index> points) {
+    std::vector<Index> numbers(points.size(), no_index);
     Index count = 0;
-    for (const Index point : point_of) {
+    for (Index& point : points) {
         if (numbers[point] == no_index) numbers[point] = count++;
-        points.push_back(numbers[point]);
+        point = numbers[point];
     }
-    return points;
 }
 
 void pack_palette(Builder& builder, const Mesh& mesh, const Rows<Influence>& weights,
@@ -300,9 +298,9 @@ void pack_mesh(Builder& builder, const Mesh& mesh, VertexOrder order, runtime::M
     const Layout layout = lay_out(mesh, weights, order);
     builder.store(packed.name, mesh.name);
     pack_vertices(builder, mesh, layout, packed);
-    builder.store(packed.points, order == VertexOrder::by_joints
-                                     ? layout.point_of
-                                     : renumbered_points(layout.point_of));
+    const std::span<Index> points = builder.allocate(packed.points, layout.point_of.size());
+    std::ranges::copy(layout.point_of, points.begin());
+    if (order == VertexOrder::by_first_use) renumber_points(points);
     builder.store(packed.indices, layout.indices);
     builder.store(packed.parts, layout.parts);
     pack_palette(builder, mesh, weights, packed);

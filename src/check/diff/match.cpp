@@ -18,6 +18,8 @@ namespace {
 
 /// Of a size: what single precision and a chain of joints may lose.
 constexpr double noise = 1e-5;
+/// Likewise, what compression may move a point by in the mean.
+constexpr double coarsest_rounding = 2e-3;
 
 /// Measures, on a few points, how well a matrix takes the first of a pose onto the second.
 class Fit {
@@ -140,9 +142,12 @@ Match find_partners(std::span<const PosedPoints> poses, bool by_number) {
     if (by_number) {
         for (Index id = 0; id < best->first.size(); ++id) match.of_first.push_back({id});
     } else {
-        match.of_first = partners_in(best_fit->cloud(), best->first, noise * size);
+        // Where points have been rounded, the nearest of several close ones need not be the
+        // partner.
+        const double slack = noise * size + (least < coarsest_rounding * size ? 4 * least : 0);
+        match.of_first = partners_in(best_fit->cloud(), best->first, slack);
         lead_with_closest(match.of_first, poses);
-        match.of_second = partners_in(PointCloud(best->first), best->second, noise * size);
+        match.of_second = partners_in(PointCloud(best->first), best->second, slack);
     }
     for (Index id = 0; id < best->first.size(); ++id) {
         match.rest_distances.push_back(
