@@ -12,6 +12,9 @@ sinew_layer(model)
 sinew_layer(io LIBRARIES FastFloat::fast_float PkgConfig::libdeflate PkgConfig::utf8proc
                          $<$<NOT:$<PLATFORM_ID:Windows>>:Iconv::Iconv> nlohmann_json::nlohmann_json)
 sinew_layer(image LIBRARIES PNG::PNG JPEG::JPEG GIF::GIF)
+# A header alone, so the installed package does not need it.
+find_path(SINEW_STB_DIR NAMES stb_image_resize2.h stb_image_resize.h PATH_SUFFIXES stb REQUIRED)
+target_include_directories(sinew_image SYSTEM PRIVATE ${SINEW_STB_DIR})
 sinew_layer(pose)
 sinew_layer(geometry LIBRARIES meshoptimizer::meshoptimizer nanoflann::nanoflann)
 sinew_layer(skeleton)
@@ -65,6 +68,8 @@ sinew_layer(pipeline LIBRARIES nlohmann_json::nlohmann_json)
 sinew_optional(THREADS sinew_base LIBRARIES TBB::tbb)
 sinew_optional(TIFF sinew_image LIBRARIES TIFF::TIFF
   ON image/tiff.cpp OFF image/without_tiff.cpp)
+sinew_optional(WEBP sinew_image LIBRARIES PkgConfig::libwebp
+  ON image/webp.cpp OFF image/without_webp.cpp)
 sinew_optional(FONTS sinew_image LIBRARIES Freetype::Freetype
   ON image/system_fonts.cpp OFF image/without_fonts.cpp)
 sinew_optional(DRACO sinew_formats_gltf LIBRARIES draco::draco

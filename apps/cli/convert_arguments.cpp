@@ -71,6 +71,7 @@ void ConvertArguments::add_to(Command& command) {
          {"--thin", "", "Keyframe reduction: remove keyframes within --tolerance", &thins},
          {"--no-mesh", "", "Write only the skeleton and the clips", &edits.drop_meshes}});
     add_mesh_options(command, edits);
+    textures.add_to(command);
     command.add(
         "Skeleton and skin",
         {{"--prune-joints", "", "Remove the joints that move nothing", &edits.prune_joints},
@@ -97,6 +98,7 @@ ConvertOptions ConvertArguments::options(const ReadOptions& read) const {
     ConvertOptions all = plain;
     all.read = read;
     all.write = layout.write_options();
+    textures.fill(all);
     all.limit_method = to_limit_method("--limit-method", limit_method);
     if (tolerance) all.write.tolerance = all.tolerance = to_metres(*tolerance);
     all.verify = !skips_check;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "command.hpp"
+#include "texture_arguments.hpp"
 
 namespace sinew::cli {
 
@@ -8,6 +9,7 @@ namespace sinew::cli {
 struct ConvertArguments {
     ConvertOptions plain;  ///< The options that need no parsing.
     LayoutArguments layout;
+    TextureArguments textures;
     std::string limit_method = "fit";
     std::optional<std::string> tolerance;
     bool skips_check = false;

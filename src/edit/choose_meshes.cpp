@@ -45,14 +45,11 @@ void drop_unused_materials(Character& character) {
         }
     }
     const std::vector<Index> materials = keep_items(character.materials, is_used);
-    const std::vector<Index> images = keep_items(character.images, keeps_image);
+    keep_images(character, keeps_image);
     for (Mesh& mesh : character.meshes) {
         for (Index& material : mesh.face_materials) {
             if (material != no_index) material = materials[material];
         }
-    }
-    for (Material& material : character.materials) {
-        for (Texture& texture : material.textures) texture.image = images[texture.image];
     }
 }
 
@@ -70,6 +67,13 @@ void mark_fitting(const Character& character, const std::string& pattern, bool v
 }
 
 }  // namespace
+
+void keep_images(Character& character, const std::vector<bool>& is_kept) {
+    const std::vector<Index> images = keep_items(character.images, is_kept);
+    for (Material& material : character.materials) {
+        for (Texture& texture : material.textures) texture.image = images[texture.image];
+    }
+}
 
 void keep_instances(Character& character, const std::vector<bool>& is_kept) {
     const std::vector<Index> instances = keep_items(character.instances, is_kept);

@@ -6,6 +6,9 @@
 
 namespace sinew {
 
+/// Removes the other images, which no texture may name.
+void keep_images(Character& character, const std::vector<bool>& is_kept);
+
 /// Removes the other instances, and the meshes, materials, images and tracks that only they used.
 /// Their nodes stay.
 void keep_instances(Character& character, const std::vector<bool>& is_kept);

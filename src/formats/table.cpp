@@ -27,21 +27,36 @@ namespace {
 using enum SpaceRule;
 
 constexpr FormatTraits phong{.has_pbr = false};
-constexpr Capabilities sinew_holds{
-    .space = states_all, .has_visibility_keys = false, .is_packed = true, .has_events = true};
-constexpr Capabilities fbx_holds{
-    .space = states_axes, .metres_per_unit = 0.01, .traits = phong, .has_events = true};
-constexpr Capabilities gltf_holds{.traits = {.colors_tint = true}, .has_events = true};
-constexpr Capabilities maya_holds{
-    .metres_per_unit = 0.01, .traits = phong, .names_clips = false, .keeps_source_bytes = true};
+constexpr Capabilities sinew_holds{.space = states_all,
+                                   .has_visibility_keys = false,
+                                   .is_packed = true,
+                                   .has_events = true,
+                                   .images = ImagePlace::either,
+                                   .has_webp = true};
+constexpr Capabilities fbx_holds{.space = states_axes,
+                                 .metres_per_unit = 0.01,
+                                 .traits = phong,
+                                 .has_events = true,
+                                 .images = ImagePlace::inside};
+constexpr Capabilities maya_holds{.metres_per_unit = 0.01,
+                                  .traits = phong,
+                                  .names_clips = false,
+                                  .keeps_source_bytes = true,
+                                  .images = ImagePlace::beside};
 constexpr Capabilities bvh_holds{.space = states_nothing,
                                  .traits = {.has_unit = false, .has_rest_rotations = false},
                                  .has_metadata = false,
                                  .names_clips = false};
 constexpr Capabilities obj_holds{.space = states_nothing,
                                  .traits = {.has_own_materials = false, .has_pbr = false},
-                                 .has_metadata = false};
+                                 .has_metadata = false,
+                                 .images = ImagePlace::beside};
 constexpr Capabilities map_holds{.has_dual_quaternions = false, .is_weights_only = true};
+
+constexpr Capabilities gltf_holds(ImagePlace images) {
+    return {
+        .traits = {.colors_tint = true}, .has_events = true, .images = images, .has_webp = true};
+}
 
 constexpr Capabilities book_holds(bool is_clip) {
     return {.space = states_nothing,
@@ -78,10 +93,12 @@ constexpr std::array formats{
            weights_hold(0.01, true)},
     Format{"mGear skin", ".gSkin", jskin::recognises_pickle, jskin::read_pickle, nullptr,
            weights_hold(0.01, true)},
-    Format{"glTF", ".glb", gltf::recognises, gltf::read, gltf::write_binary, gltf_holds, nullptr,
-           gltf::report_what_only_gltf_holds},
-    Format{"glTF", ".gltf", nullptr, gltf::read, gltf::write_text, gltf_holds},
-    Format{"glTF", ".vrm", nullptr, gltf::read, nullptr, gltf_holds},
+    Format{"glTF", ".glb", gltf::recognises, gltf::read, gltf::write_binary,
+           gltf_holds(ImagePlace::inside), nullptr, gltf::report_what_only_gltf_holds, nullptr,
+           gltf::pack_maps},
+    Format{"glTF", ".gltf", nullptr, gltf::read, gltf::write_text, gltf_holds(ImagePlace::beside),
+           nullptr, nullptr, nullptr, gltf::pack_maps},
+    Format{"glTF", ".vrm", nullptr, gltf::read, nullptr, gltf_holds(ImagePlace::inside)},
     Format{"Maya binary", ".mb", maya::recognises_binary, maya::read, maya::write_binary,
            maya_holds},
     Format{"Maya ASCII", ".ma", maya::recognises, maya::read, maya::write, maya_holds},
@@ -167,6 +184,17 @@ EngineSpace space_for(const Format& format, const SpaceRequest& request) {
                     "Leave out --flip-v, or write .sinew or .obj.");
     }
     return space;
+}
+
+void require_place_for_images(const Format& format, const WriteOptions& options) {
+    const ImagePlace place = format.holds.images;
+    if (!options.external_textures || place == ImagePlace::beside || place == ImagePlace::either)
+        return;
+    throw Error(
+        ErrorCode::usage,
+        fmt::format("a {} {}", format.extension,
+                    place == ImagePlace::none ? "holds no textures" : "always embeds its textures"),
+        "Leave out --external-textures, or write .sinew or .gltf.");
 }
 
 bool is_character_extension(std::string_view extension) {

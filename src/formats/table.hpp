@@ -16,6 +16,9 @@ enum class SpaceRule {
     states_nothing,  ///< Sinew's own is assumed on reading.
 };
 
+/// Where a format's writer puts the images of textures.
+enum class ImagePlace { none, inside, beside, either };
+
 /// What a format can hold, and how its files behave. The defaults are those of a whole character
 /// in one file.
 struct Capabilities {
@@ -36,6 +39,8 @@ struct Capabilities {
     /// Its writer puts changes back among the source's own bytes, which are not to be decoded.
     bool keeps_source_bytes = false;
     bool has_events = false;  ///< And loop flags.
+    ImagePlace images = ImagePlace::none;
+    bool has_webp = false;  ///< The programs that open it can decode that.
 };
 
 /// One row for each file extension. What a format does not do is null.
@@ -52,10 +57,15 @@ struct Format {
     void (*report_record)(const Character& character, Report& report) = nullptr;
     /// Whether an output has any point or joint position to measure. Null means that it always has.
     bool (*has_positions)(const WriteOptions& options) = nullptr;
+    /// Combines the maps that its writer would, so that the results can be encoded as asked.
+    void (*pack_maps)(Character& character, Report& report) = nullptr;
 };
 
 /// The first row of the format that the character was read from, or null.
 const Format* format_of(const Character& character);
+
+/// Throws `Error` with `ErrorCode::usage` if the format cannot have external textures, as asked.
+void require_place_for_images(const Format& format, const WriteOptions& options);
 
 /// By content. Throws `Error`, saying what the content is if that can be told.
 const Format& format_to_read(ByteView bytes);

@@ -53,6 +53,7 @@ FileSet encode_character(const Character& character, const std::filesystem::path
     try {
         const ReportFile about(report, path);
         const Format& format = format_to_write(path);
+        require_place_for_images(format, options);
         validate(character);
         if (!format.holds.takes_weight_sets) require_more_than_weights(character);
         Output output{path,

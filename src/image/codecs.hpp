@@ -23,6 +23,7 @@ Bitmap decode_bmp(ByteView bytes, const Limits& limits);
 Bitmap decode_tga(ByteView bytes, const Limits& limits);
 Bitmap decode_iff(ByteView bytes, const Limits& limits);
 Bitmap decode_dds(ByteView bytes, const Limits& limits);
+Bitmap decode_webp(ByteView bytes, const Limits& limits);
 
 /// Nothing unless the image has 16 bits a sample, in a plain layout.
 std::optional<GreyImage> decode_deep_png(ByteView bytes, const Limits& limits);

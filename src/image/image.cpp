@@ -18,6 +18,8 @@ ImageFormat image_format(ByteView bytes) {
         if (text.starts_with(signature)) return ImageFormat::tiff;
     }
     if (text.starts_with("DDS |\0\0\0"sv)) return ImageFormat::dds;
+    if (text.starts_with("RIFF") && text.substr(0, 12).find("WEBP", 8) == 8)
+        return ImageFormat::webp;
     if (looks_like_iff(bytes)) return ImageFormat::iff;
     if (looks_like_bmp(bytes)) return ImageFormat::bmp;
     if (looks_like_tga(bytes)) return ImageFormat::tga;
@@ -40,6 +42,8 @@ const char* image_extension(ImageFormat format) {
             return ".iff";
         case ImageFormat::dds:
             return ".dds";
+        case ImageFormat::webp:
+            return ".webp";
         case ImageFormat::unknown:
             break;
     }
@@ -55,6 +59,8 @@ bool has_alpha(const Bitmap& bitmap) {
 
 bool may_have_alpha(ByteView bytes) {
     const ImageFormat format = image_format(bytes);
+    // A WebP that is one lossy chunk has no place for alpha.
+    if (format == ImageFormat::webp) return !as_text(bytes).substr(12).starts_with("VP8 ");
     if (format != ImageFormat::png)
         return format != ImageFormat::jpeg && format != ImageFormat::unknown;
     // A PNG has a channel of alpha, or a chunk of transparent colours before its pixels.
@@ -83,6 +89,8 @@ Bitmap decode_image(ByteView bytes, const Limits& limits) {
             return decode_iff(bytes, limits);
         case ImageFormat::dds:
             return decode_dds(bytes, limits);
+        case ImageFormat::webp:
+            return decode_webp(bytes, limits);
         case ImageFormat::unknown:
             break;
     }

@@ -7,7 +7,7 @@
 
 namespace sinew {
 
-enum class ImageFormat { unknown, png, jpeg, tiff, bmp, tga, iff, dds };
+enum class ImageFormat { unknown, png, jpeg, tiff, bmp, tga, iff, dds, webp };
 
 /// By content. TGA has no signature, so it is a header that makes sense.
 ImageFormat image_format(ByteView bytes);
@@ -25,6 +25,18 @@ bool has_alpha(const Bitmap& bitmap);
 Bitmap decode_image(ByteView bytes, const Limits& limits = {});
 
 Bytes encode_png(const Bitmap& bitmap);
+
+/// Colour may lose the detail of hue that the eye misses. In data, each channel counts alike.
+enum class ImageContent { color, data };
+
+/// Without the alpha.
+Bytes encode_jpeg(const Bitmap& bitmap, ImageContent content);
+/// Data and alpha are lossless.
+Bytes encode_webp(const Bitmap& bitmap, ImageContent content);
+
+/// Averages over each new pixel's area, so that the longer side is at most `max_size`. Colour is
+/// averaged in linear light, and weighted by its alpha.
+Bitmap downscale(const Bitmap& bitmap, std::size_t max_size, ImageContent content);
 
 /// An image as numbers, 16 bits each, with the top row first. A byte widens to 257 times itself.
 struct GreyImage {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>  // jpeglib.h uses FILE without declaring it.
 #include <cstdlib>
 
@@ -93,6 +94,35 @@ void inks_to_light(Bitmap& bitmap) {
     }
 }
 
+/// `samples` are grey or RGBA. `configure` changes the default settings.
+template <class Configure>
+Bytes compress_jpeg(std::size_t width, std::size_t height, ByteView samples, J_COLOR_SPACE space,
+                    const Configure& configure) {
+    Encoder encoder;
+    jpeg_compress_struct& jpeg = encoder.jpeg;
+    const int channels = space == JCS_GRAYSCALE ? 1 : 4;
+    Bytes row(width * channels);
+    const bool written = encoder.trap.attempt([&] {
+        jpeg_create_compress(&jpeg);
+        jpeg_mem_dest(&jpeg, &encoder.buffer, &encoder.size);
+        jpeg.image_width = static_cast<JDIMENSION>(width);
+        jpeg.image_height = static_cast<JDIMENSION>(height);
+        jpeg.input_components = channels;
+        jpeg.in_color_space = space;
+        jpeg_set_defaults(&jpeg);
+        configure(jpeg);
+        jpeg_start_compress(&jpeg, TRUE);
+        for (std::size_t y = 0; y < height; ++y) {
+            std::ranges::copy(samples.subspan(y * row.size(), row.size()), row.begin());
+            JSAMPROW start = row.data();
+            jpeg_write_scanlines(&jpeg, &start, 1);
+        }
+        jpeg_finish_compress(&jpeg);
+    });
+    if (!written) throw unencodable_image("JPEG", encoder.trap.message());
+    return {encoder.buffer, encoder.buffer + encoder.size};
+}
+
 }  // namespace
 
 Bitmap decode_jpeg(ByteView bytes, const Limits& limits) {
@@ -122,31 +152,22 @@ Bitmap decode_jpeg(ByteView bytes, const Limits& limits) {
     return bitmap;
 }
 
-Bytes encode_grey_jpeg(const GreyImage& image) {
-    Encoder encoder;
-    jpeg_compress_struct& jpeg = encoder.jpeg;
-    Bytes row(image.width);
-    const bool written = encoder.trap.attempt([&] {
-        jpeg_create_compress(&jpeg);
-        jpeg_mem_dest(&jpeg, &encoder.buffer, &encoder.size);
-        jpeg.image_width = static_cast<JDIMENSION>(image.width);
-        jpeg.image_height = static_cast<JDIMENSION>(image.height);
-        jpeg.input_components = 1;
-        jpeg.in_color_space = JCS_GRAYSCALE;
-        jpeg_set_defaults(&jpeg);
-        jpeg_set_quality(&jpeg, 100, TRUE);
-        jpeg_start_compress(&jpeg, TRUE);
-        for (std::size_t y = 0; y < image.height; ++y) {
-            for (std::size_t x = 0; x < image.width; ++x) {
-                row[x] = to_byte(image.grey[y * image.width + x], 0xFFFF);
-            }
-            JSAMPROW start = row.data();
-            jpeg_write_scanlines(&jpeg, &start, 1);
-        }
-        jpeg_finish_compress(&jpeg);
+Bytes encode_jpeg(const Bitmap& bitmap, ImageContent content) {
+    return compress_jpeg(bitmap.width, bitmap.height, bitmap.rgba, JCS_EXT_RGBA, [&](auto& jpeg) {
+        jpeg_set_quality(&jpeg, content == ImageContent::color ? 90 : 95, TRUE);
+        jpeg.optimize_coding = TRUE;
+        // Sampling brightness no more often than hue turns chroma subsampling off.
+        if (content == ImageContent::data)
+            jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;
     });
-    if (!written) throw unencodable_image("JPEG", encoder.trap.message());
-    return {encoder.buffer, encoder.buffer + encoder.size};
+}
+
+Bytes encode_grey_jpeg(const GreyImage& image) {
+    Bytes samples;
+    samples.reserve(image.grey.size());
+    for (const std::uint16_t grey : image.grey) samples.push_back(to_byte(grey, 0xFFFF));
+    return compress_jpeg(image.width, image.height, samples, JCS_GRAYSCALE,
+                         [](auto& jpeg) { jpeg_set_quality(&jpeg, 100, TRUE); });
 }
 
 }  // namespace sinew

@@ -15,6 +15,7 @@
 #include "io/paths.hpp"
 #include "pipeline/recipe.hpp"
 #include "pipeline/stamps.hpp"
+#include "pipeline/texture_edits.hpp"
 #include "report/diff.hpp"
 
 namespace sinew {
@@ -141,6 +142,7 @@ std::vector<BatchItem> convert_batch(const fs::path& from, const fs::path& to,
         text_path(options.extension.starts_with('.') ? options.extension : "." + options.extension);
     const Format& format = format_to_write(fs::path("x").replace_extension(extension));
     space_for(format, options.convert.write.space);
+    require_sound_textures(format, options.convert);
     if (is_same_file(from, to) || !options.convert.depfile.empty() ||
         options.convert.write.in_place) {
         throw Error(ErrorCode::usage, "a batch writes to a folder of its own, and no depfile",

@@ -7,6 +7,7 @@
 #include "pipeline/loader.hpp"
 #include "pipeline/recipe.hpp"
 #include "pipeline/steps.hpp"
+#include "pipeline/texture_edits.hpp"
 #include "pipeline/verify.hpp"
 #include "report/diff.hpp"
 #include "sinew/pipeline/jobs.hpp"
@@ -138,6 +139,7 @@ std::vector<Target> targets_of(std::span<const InputFile> inputs,
 
 void require_sound_options(const Target& target) {
     space_for(format_to_write(target.path), target.options.write.space);
+    require_sound_textures(format_to_write(target.path), target.options);
     if (target.options.max_influences == 0U) {
         throw Error(ErrorCode::usage, "a point cannot have no influences", "Allow 1 or more.");
     }
@@ -154,6 +156,7 @@ FileSet encode_target(Character character, const Target& target, Destination des
     const auto& [output, options] = target;
     const Format& format = format_to_write(output);
     if (!options.clips.empty()) keep_clips(character, options.clips);
+    if (!options.edits.drop_meshes) encode_textures(character, format, options, report);
     const std::optional<Character> whole = apply_lossy_options(character, format, options, report);
     FileSet files = encode_character(character, output, report, options.write, destination);
     if (format.holds.is_packed)
@@ -207,7 +210,8 @@ Conversion convert_files(std::span<const InputFile> inputs, const std::filesyste
     RetargetJob job;
     Character character;
     try {
-        character = load_edited(inputs, format_to_write(first), report, options, job);
+        character = load_edited(without_textures(inputs, options.textures), format_to_write(first),
+                                report, options, job);
     } catch (const Error& error) {
         // A map is most needed where roles were not found.
         if (error.code() == ErrorCode::mismatch && !job.roles.empty() &&
@@ -218,6 +222,7 @@ Conversion convert_files(std::span<const InputFile> inputs, const std::filesyste
         }
         throw;
     }
+    assign_textures(character, inputs, options, report);
     const Origin origin{.files = character.origin.files};
     Conversion conversion{.files_read = origin.files, .retargeted = job.clips};
     FileSet files;

@@ -71,6 +71,13 @@ std::string settings_of(const ConvertOptions& options) {
     for (const auto& [name, start, end, in_seconds] : ranges)
         all.push_back({name, start, end, in_seconds});
     for (const auto& [clip, name] : renames) all.push_back({clip, name});
+    const auto& [assignments, texture_size, texture_format, tangents] = options.textures;
+    for (const auto& [role, file, material] : assignments)
+        all.push_back({"texture", role, path_text(file), material});
+    if (texture_size) all.push_back({"texture-size", *texture_size});
+    if (texture_format) all.push_back({"texture-format", *texture_format});
+    if (tangents) all.push_back("tangents");
+    if (options.write.external_textures) all.push_back("external-textures");
     for (const fs::path& folder : options.read.search_paths) all.push_back(path_text(folder));
     return all.dump(-1, ' ', false, JsonValue::error_handler_t::replace);
 }

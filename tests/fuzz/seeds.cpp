@@ -87,6 +87,8 @@ std::vector<std::string> images() {
             text(encode_grey_png(grey)),
             text(encode_grey_tiff(grey)),
             text(encode_grey_jpeg(grey)),
+            text(encode_webp(decode_image(small_png()), ImageContent::color)),
+            text(encode_webp(decode_image(small_png()), ImageContent::data)),
             text(coded_dds(2, 2, "DXT5", 0, as_bytes(pixels))),
             text(coded_dds(2, 2, "DX10", 98, as_bytes(pixels))),
             text(dds_file(2, 2, {0x40, 0, 32, 0xFF0000, 0xFF00, 0xFF}, as_bytes(pixels))),

@@ -35,6 +35,7 @@ file(WRITE ${work}/skin.mtl "newmtl skin\nmap_Kd skin.tif\n")
 file(WRITE ${work}/skin.obj
   "mtllib skin.mtl\nusemtl skin\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n")
 expect(0 "SINEW_TIFF" convert skin.obj -o skin.glb)
+expect(3 "SINEW_WEBP" convert ${hero} --texture-format webp -o webp.glb)
 
 file(WRITE ${work}/draco.gltf [[{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
   "extensionsRequired": ["KHR_draco_mesh_compression"], "nodes": [{"mesh": 0}],

@@ -67,6 +67,9 @@ struct WriteOptions {
     SpaceRequest space;
     /// Allows the output to be the file that the character was read from.
     bool in_place = false;
+    /// Puts the images of a `.sinew` in files beside it, as `.gltf`, `.obj` and `.ma` always do.
+    /// A format that always embeds them throws `Error`.
+    bool external_textures = false;
 };
 
 /// Reads a file, whose format comes from its content, into Sinew's space. What is skipped goes

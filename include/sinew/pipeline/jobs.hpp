@@ -10,6 +10,7 @@
 #include "sinew/formats/files.hpp"
 #include "sinew/pipeline/edits.hpp"
 #include "sinew/pipeline/retargeting.hpp"
+#include "sinew/pipeline/textures.hpp"
 #include "sinew/pose/pose.hpp"
 #include "sinew/weights/tools.hpp"
 
@@ -54,6 +55,7 @@ struct ConvertOptions {
     /// props and the map are among the inputs.
     std::vector<std::filesystem::path> parts;
     std::vector<Attachment> attachments;
+    TextureOptions textures;
 };
 
 struct Verification {

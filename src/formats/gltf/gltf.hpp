@@ -13,6 +13,10 @@ Character read(Input& input);
 /// Reports what the reader kept for its own writer. For when another format is written.
 void report_what_only_gltf_holds(const Character& character, Report& report);
 
+/// Moves opacity into the base colour's alpha, and metalness and roughness into one image, as
+/// writing does. The images that they came from stay.
+void pack_maps(Character& character, Report& report);
+
 /// Writes a `.gltf`, with a `.bin` and the images beside it.
 void write_text(const Character& character, Output& output);
 

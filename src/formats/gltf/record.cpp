@@ -93,7 +93,17 @@ void report_stale(std::string_view what, const Identity& owner, Report& report) 
                             in_quotes(owner.name)));
 }
 
+bool has_new_color_map(const Material& material, const MaterialRecord& record,
+                       std::span<const TextureRecord> textures) {
+    const Texture* now = material.texture(TextureRole::base_color);
+    const auto before = record.textures.find(TextureRole::base_color);
+    if (now == nullptr || before == record.textures.end()) return false;
+    const std::vector<Index>& images = textures[before->second].images;
+    return images.empty() || images[0] != now->image;
+}
+
 std::vector<MaterialRecord> fit_materials(std::vector<MaterialRecord> records,
+                                          std::span<const TextureRecord> textures,
                                           const std::vector<Material>& materials, Report& report) {
     std::vector<MaterialRecord> fitted(materials.size());
     const std::vector<Identity> now = identify_all(materials);
@@ -105,7 +115,8 @@ std::vector<MaterialRecord> fit_materials(std::vector<MaterialRecord> records,
             continue;
         }
         // This one overrules the material's colour, and so would undo a change to it.
-        if (now[places[i]].content != record.identity.content &&
+        if ((now[places[i]].content != record.identity.content ||
+             has_new_color_map(materials[places[i]], record, textures)) &&
             record.extensions.erase(glossiness_extension) > 0) {
             report_stale("the specular and glossiness", record.identity, report);
         }
@@ -182,7 +193,8 @@ Record fitted_record(const Character& character, Report& report) {
         for (Index& image : texture.images) image = images[image];
         std::erase(texture.images, no_index);
     }
-    record.materials = fit_materials(std::move(record.materials), character.materials, report);
+    record.materials =
+        fit_materials(std::move(record.materials), record.textures, character.materials, report);
     record.meshes = fit_meshes(std::move(record.meshes), character.meshes, report);
     return record;
 }

@@ -70,12 +70,33 @@ void multiply_into(Bitmap& result, const Bitmap& map, TextureRole role) {
 
 }  // namespace
 
+bool lie_alike(const Texture& a, const Texture& b) {
+    return a.uv_set == b.uv_set && a.uv_scale == b.uv_scale && a.uv_rotation == b.uv_rotation &&
+           a.uv_offset == b.uv_offset;
+}
+
+SourceMaps maps_in(const Material& material, std::initializer_list<TextureRole> roles,
+                   Report& report) {
+    SourceMaps maps;
+    for (const TextureRole role : roles) {
+        const Texture* texture = material.texture(role);
+        if (texture == nullptr) continue;
+        if (maps.lead == nullptr) maps.lead = texture;
+        if (!lie_alike(*maps.lead, *texture)) {
+            report.warn("packed-texture",
+                        "maps that glTF packs into one image take the UVs of the first");
+        }
+        maps.sources.push_back({texture->image, role});
+    }
+    return maps;
+}
+
 const ExtensionFormat* extension_format(const Image& image) {
     static constexpr ExtensionFormat webp{"webp", "EXT_texture_webp"};
     static constexpr ExtensionFormat ktx2{"ktx2", "KHR_texture_basisu"};
     static constexpr ExtensionFormat avif{"avif", "EXT_texture_avif"};
     const std::string_view start = as_text(image.bytes).substr(0, 64);
-    if (start.starts_with("RIFF") && start.find("WEBP") == 8) return &webp;
+    if (image_format(image.bytes) == ImageFormat::webp) return &webp;
     if (start.starts_with("\xABKTX 20\xBB\r\n\x1A\n")) return &ktx2;
     // The brand may be the file's own or one of those that it is compatible with.
     if (start.find("ftyp") == 4 && start.find("avif") != std::string_view::npos) return &avif;

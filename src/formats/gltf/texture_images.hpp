@@ -16,7 +16,19 @@ struct SourceMap {
     auto operator<=>(const SourceMap&) const = default;
 };
 
-/// A kind of image that only an extension allows. It is carried undecoded.
+/// Whether two textures have the same UV set and transform.
+bool lie_alike(const Texture& a, const Texture& b);
+
+struct SourceMaps {
+    const Texture* lead = nullptr;  ///< The first, if there is any. All take its placement.
+    std::vector<SourceMap> sources;
+};
+
+/// The material's maps in the roles that share one glTF texture.
+SourceMaps maps_in(const Material& material, std::initializer_list<TextureRole> roles,
+                   Report& report);
+
+/// A kind of image that only an extension allows.
 struct ExtensionFormat {
     std::string_view name;  ///< As in a file's name and a media type.
     const char* extension;

@@ -8,11 +8,6 @@ namespace {
 
 using nlohmann::json;
 
-bool lie_alike(const Texture& a, const Texture& b) {
-    return a.uv_set == b.uv_set && a.uv_scale == b.uv_scale && a.uv_rotation == b.uv_rotation &&
-           a.uv_offset == b.uv_offset;
-}
-
 /// The name and extras of an object of the record.
 json labels_of(const json& source) {
     json labels = json::object();
@@ -155,18 +150,7 @@ private:
     /// Sets `owner[key]` to one texture made of those of the material that have one of `roles`.
     void add_texture(const Material& material, std::initializer_list<TextureRole> roles,
                      json& owner, const char* key) {
-        const Texture* lead = nullptr;
-        std::vector<SourceMap> sources;
-        for (const TextureRole role : roles) {
-            const Texture* texture = material.texture(role);
-            if (texture == nullptr) continue;
-            if (lead == nullptr) lead = texture;
-            if (!lie_alike(*lead, *texture)) {
-                report_.warn("packed-texture",
-                             "maps that glTF packs into one image take the UVs of the first");
-            }
-            sources.push_back({texture->image, role});
-        }
+        auto [lead, sources] = maps_in(material, roles, report_);
         if (lead == nullptr) return;
         const TextureRecord& record = record_of(lead->role);
         const bool is_as_read =

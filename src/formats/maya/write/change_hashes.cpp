@@ -106,8 +106,11 @@ std::size_t hash_all_but_weights(const Character& character) {
     for (const Mesh& mesh : character.meshes) hash_mesh(mesh, hasher);
     for (const Instance& instance : character.instances)
         hasher.add(instance.node, instance.mesh, instance.visible);
-    for (const Material& material : character.materials)
+    for (const Material& material : character.materials) {
         hasher.add(material.base_color, material.textures.size());
+        for (const Texture& texture : material.textures) hasher.add(texture.role, texture.image);
+    }
+    for (const Image& image : character.images) hasher.add_all(image.bytes);
     for (const Clip& clip : character.clips) {
         if (clip.is_excerpt) continue;
         hasher.add(clip.duration, clip.rate);
