@@ -15,7 +15,18 @@ namespace {
 
 /// The part of `vector` that is perpendicular to `normal`, at unit length or else zero.
 Vec3 direction_in_plane(const Vec3& vector, const Vec3& normal) {
-    return unit_or(vector - normal * glm::dot(normal, vector), Vec3(0));
+    const Vec3 part = vector - normal * glm::dot(normal, vector);
+    // A normal in single precision leaves a trace of a vector that is parallel to it.
+    return glm::length(part) > 1e-6 * glm::length(vector) ? unit_or(part, Vec3(0)) : Vec3(0);
+}
+
+/// At unit length. One that cannot make a frame with the normal gives way to one that can.
+Vec4f usable_tangent(const Vec4f& sum, const Vec3& normal) {
+    Vec3 tangent(sum);
+    if (glm::length(glm::cross(tangent, normal)) < 1e-4)
+        tangent =
+            direction_in_plane(std::abs(normal.x) < 0.9 ? Vec3(1, 0, 0) : Vec3(0, 1, 0), normal);
+    return {Vec3f(glm::normalize(tangent)), sum.w > 0 ? 1.0F : -1.0F};
 }
 
 /// A normal map is baked against these tangents, so each choice here is MikkTSpace's own.
@@ -39,7 +50,11 @@ public:
         for (Index wedge = 0; wedge < fan_of_.size(); ++wedge) {
             if (fan_of_[wedge] == no_index && gradients_[wedge / 3].has_direction) grow_fan(wedge);
         }
-        return corner_tangents();
+        std::vector<Vec4f> tangents = corner_tangents();
+        for_each_quad([&](Index first) { fill_collapsed_corner(first, tangents); });
+        for (Index corner = 0; corner < tangents.size(); ++corner)
+            tangents[corner] = usable_tangent(tangents[corner], mesh_.normals[corner]);
+        return tangents;
     }
 
 private:
@@ -184,7 +199,7 @@ private:
         while (side != no_index && join(next(side))) side = opposite_[next(side)];
         side = opposite_[previous(seed)];
         while (side != no_index && join(side)) side = opposite_[previous(side)];
-        fans_.emplace_back(Vec3f(unit_or(sum, Vec3(0))), sign);
+        fans_.emplace_back(Vec3f(glm::length(sum) > 1e-5 ? glm::normalize(sum) : Vec3(0)), sign);
     }
 
     /// A corner in several triangles takes the mean of its fans. One that is only in degenerate
@@ -206,14 +221,19 @@ private:
             if (tangent.w == 0 && gradients_[wedge / 3].is_degenerate && fan != no_index)
                 tangent = fans_[fan];
         }
-        for (Index corner = 0; corner < tangents.size(); ++corner) {
-            const Vec3 normal = mesh_.normals[corner];
-            const Vec3 any = direction_in_plane(
-                std::abs(normal.x) < 0.9 ? Vec3(1, 0, 0) : Vec3(0, 1, 0), normal);
-            Vec4f& tangent = tangents[corner];
-            tangent = {Vec3f(unit_or(Vec3(tangent), any)), tangent.w > 0 ? 1.0F : -1.0F};
-        }
         return tangents;
+    }
+
+    /// In a quad that has collapsed to a triangle, the spare corner follows the one that it is on.
+    void fill_collapsed_corner(Index first, std::vector<Vec4f>& tangents) const {
+        if (gradients_[first].is_degenerate == gradients_[first + 1].is_degenerate) return;
+        const auto& [corners, face] =
+            triangles_[gradients_[first].is_degenerate ? first + 1 : first];
+        Index spare = mesh_.faces.start(face);
+        while (std::ranges::count(corners, spare) > 0) ++spare;
+        for (const Index corner : corners) {
+            if (position(corner) == position(spare)) tangents[spare] = tangents[corner];
+        }
     }
 
     const Mesh& mesh_;

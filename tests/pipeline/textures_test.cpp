@@ -172,7 +172,8 @@ TEST_F(Textures, ComeFromTheInputsInMemory) {
 
 TEST_F(Textures, AndTheirOptionsMakeABatchConvertAgain) {
     const auto run = [&] {
-        convert_batch(path("in"), path("out"), {.extension = "glb", .convert = options});
+        std::ignore =
+            convert_batch(path("in"), path("out"), {.extension = "glb", .convert = options});
         return map_of(read_character(path("out/card.glb"), report), base_color);
     };
     assign(base_color, "veil.png");
