@@ -1,5 +1,6 @@
-"""Run in Blender with `-- IN OUT`. IN is JSON: meshes, each with points, faces, and a UV and perhaps
-a normal for each corner. OUT gets each corner's normal as Blender stores it, and its tangent."""
+"""Run in Blender with `-- IN OUT`. IN is JSON: meshes, each with points, faces, and a UV and
+perhaps a normal for each corner. OUT gets each corner's normal as Blender stores it, and its
+tangent."""
 import json
 import sys
 from pathlib import Path

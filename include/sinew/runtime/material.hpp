@@ -7,8 +7,9 @@ namespace sinew::runtime {
 
 /// A picture file that textures use.
 struct Image {
-    Text name;                  ///< Its path as the source gave it, or a label.
-    Array<std::uint8_t> bytes;  ///< The file as it was, such as a PNG. None if it was not found.
+    Text name;  ///< Its path as the source gave it, or a label.
+    /// The file, such as a PNG. None if it was not found, or if `name` is a file beside this one.
+    Array<std::uint8_t> bytes;
 };
 
 enum class TextureRole : std::uint8_t {
