@@ -70,6 +70,9 @@ struct WriteOptions {
     /// Makes a glTF or a `.sinew` as small as `tolerance` allows, which for glTF defaults to 1 mm.
     /// Other formats ignore it.
     bool compress = false;
+    /// Puts the images of a `.sinew` in files beside it, as `.gltf`, `.obj` and `.ma` always do.
+    /// A format that always embeds them throws `Error`.
+    bool external_textures = false;
 };
 
 /// Reads a file, whose format comes from its content, into Sinew's space. What is skipped goes
