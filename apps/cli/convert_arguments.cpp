@@ -82,6 +82,11 @@ void ConvertArguments::add_to(Command& command) {
          {"--max-influences", "N",
           "Limit each point to N influences, fitted to the original motion", &plain.max_influences},
          {"--limit-method", "METHOD", "For that: fit (the default), or largest", &limit_method}});
+    command.add("Draws",
+                {{"--join-meshes", "", "Join the meshes that share a material, rigid parts too",
+                  &plain.join_meshes},
+                 {"--max-joints", "N", "Split each mesh whose palette has more than N joints",
+                  &plain.max_joints}});
     command.add(
         "Error",
         {{"--tolerance", "LENGTH",
@@ -124,6 +129,9 @@ ConvertOptions ConvertArguments::options(const ReadOptions& read) const {
     if (!all.edits.kept_joints.empty() && !all.edits.prune_joints && !all.edits.drop_controls)
         throw Error(ErrorCode::usage, "--keep-joint does nothing alone",
                     "Add --prune-joints or --no-controls.");
+    if ((all.join_meshes || all.max_joints) && all.edits.drop_meshes)
+        throw Error(ErrorCode::usage, "--no-mesh leaves no meshes to join or split",
+                    "Leave out --join-meshes and --max-joints.");
     if (thins) all.edits.thin = all.tolerance;
     return all;
 }

@@ -6,6 +6,7 @@
 #include "sinew/geometry/triangles.hpp"
 #include "sinew/pack/packing.hpp"
 #include "sinew/pipeline/batch.hpp"
+#include "sinew/pipeline/budget.hpp"
 #include "sinew/pipeline/diagnosis.hpp"
 #include "sinew/pipeline/findings.hpp"
 #include "sinew/pipeline/jobs.hpp"

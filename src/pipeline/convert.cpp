@@ -1,6 +1,7 @@
 #include "animation/clip_time.hpp"
 #include "base/messages.hpp"
 #include "base/progress.hpp"
+#include "edit/draws.hpp"
 #include "formats/table.hpp"
 #include "pack/pack.hpp"
 #include "pipeline/depfile.hpp"
@@ -141,10 +142,26 @@ void require_sound_options(const Target& target) {
     if (target.options.max_influences == 0U) {
         throw Error(ErrorCode::usage, "a point cannot have no influences", "Allow 1 or more.");
     }
+    if (target.options.max_joints == 0U)
+        throw Error(ErrorCode::usage, "a palette cannot have no joints", "Allow 1 or more.");
+    if ((target.options.join_meshes || target.options.max_joints) &&
+        format_to_write(target.path).holds.is_weights_only) {
+        throw Error(ErrorCode::usage, "a file of weights has no meshes to join or split",
+                    "Leave out --join-meshes and --max-joints.");
+    }
     if (target.options.strict && !target.options.verify) {
         throw Error(ErrorCode::usage, "--strict needs the check that --no-verify skips",
                     "Give one of them.");
     }
+}
+
+/// Joins and splits meshes. That must move nothing, so `whole` keeps them as they were.
+void regroup_meshes(Character& character, const ConvertOptions& options,
+                    std::optional<Character>& whole, Report& report) {
+    if ((!options.join_meshes && !options.max_joints) || character.instances.empty()) return;
+    if (options.verify && !whole) whole = character;
+    if (options.join_meshes) join_by_material(character, report);
+    if (options.max_joints) split_by_palette(character, *options.max_joints, report);
 }
 
 /// Encodes and measures one output. Its verdict joins that of `conversion`.
@@ -154,7 +171,8 @@ FileSet encode_target(Character character, const Target& target, Destination des
     const auto& [output, options] = target;
     const Format& format = format_to_write(output);
     if (!options.clips.empty()) keep_clips(character, options.clips);
-    const std::optional<Character> whole = apply_lossy_options(character, format, options, report);
+    std::optional<Character> whole = apply_lossy_options(character, format, options, report);
+    regroup_meshes(character, options, whole, report);
     FileSet files = encode_character(character, output, report, options.write, destination);
     if (format.holds.is_packed)
         conversion.packing = measure_packing(pack::open_asset(files.files.front().bytes));

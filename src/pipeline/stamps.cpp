@@ -62,6 +62,8 @@ std::string settings_of(const ConvertOptions& options) {
                   options.retarget.clips,
                   path_text(options.retarget.map)};
     if (humanoid) all.push_back("humanoid");
+    if (options.join_meshes) all.push_back("join-meshes");
+    if (options.max_joints) all.push_back({"max-joints", *options.max_joints});
     for (const auto& [clip, name] : mirrors) all.push_back({"mirror", clip, name});
     for (const auto& [clip, name, time, in_seconds] : events)
         all.push_back({clip, name, time, in_seconds});

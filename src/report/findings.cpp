@@ -71,13 +71,20 @@ std::string describe_findings(std::span<const Finding> findings) {
 
 std::string describe_findings_json(std::span<const Finding> findings) {
     const JsonValue list = list_of(findings, [](const Finding& finding) -> JsonValue {
-        return {{"rule", finding.rule},
-                {"severity", severity_name(finding.severity)},
-                {"message", finding.message},
-                {"count", finding.count},
-                {"place", place_json(finding.place)},
-                {"effect_mm", finding.effect_mm ? JsonValue(*finding.effect_mm) : nullptr},
-                {"remedy", finding.remedy}};
+        JsonValue json{{"rule", finding.rule},
+                       {"severity", severity_name(finding.severity)},
+                       {"message", finding.message},
+                       {"count", finding.count},
+                       {"place", place_json(finding.place)},
+                       {"effect_mm", finding.effect_mm ? JsonValue(*finding.effect_mm) : nullptr},
+                       {"remedy", finding.remedy}};
+        if (const std::optional<BudgetExcess>& excess = finding.budget) {
+            json["budget"] = {{"figure", excess->figure},
+                              {"limit", excess->limit},
+                              {"flags", or_null(excess->flags)},
+                              {"estimate", excess->is_estimate}};
+        }
+        return json;
     });
     return json_text({{"findings", list}});
 }

@@ -211,7 +211,7 @@ void write_findings(const Character& character, std::span<const Finding> finding
         page.add_line("Where", place_text(finding.place));
         if (finding.effect_mm) page.add_line("Effect", millimetres(*finding.effect_mm));
         page.add_line("Remedy", finding.remedy);
-        if (at < most_pictures)
+        if (at < most_pictures && !finding.budget)
             page.add_picture(picture_of(character, finding, preview), place_text(finding.place));
     }
     write_file(path, page.finish(), character.origin.files);

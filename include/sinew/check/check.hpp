@@ -27,6 +27,15 @@ struct FindingPlace {
     std::optional<double> seconds;
 };
 
+/// A figure that is over its budget.
+struct BudgetExcess {
+    std::uint64_t figure = 0;
+    std::uint64_t limit = 0;
+    /// Of `sinew convert`, with their values, that meet the limit. Empty if none would.
+    std::string flags;
+    bool is_estimate = false;  ///< The flags were not tried.
+};
+
 /// All that one rule found in one mesh or clip, or in the character as a whole.
 struct Finding {
     std::string rule;  ///< A stable id, such as `weight-sum`.
@@ -37,6 +46,7 @@ struct Finding {
     /// How far the surface is from where it should be, at worst over the poses examined.
     std::optional<double> effect_mm;
     std::string remedy;
+    std::optional<BudgetExcess> budget;  ///< Only from `check_budget`.
 };
 
 struct CheckOptions {

@@ -54,6 +54,10 @@ struct ConvertOptions {
     /// props and the map are among the inputs.
     std::vector<std::filesystem::path> parts;
     std::vector<Attachment> attachments;
+    /// Joins the meshes that share a material. A rigid one gets full weight on its node.
+    bool join_meshes = false;
+    /// After that, splits each mesh whose palette has more joints than this, which is at least 1.
+    std::optional<unsigned> max_joints;
 };
 
 struct Verification {

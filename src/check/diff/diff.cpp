@@ -190,6 +190,20 @@ void bend_still_joints(const Comparison& both, const PosePlan& plan, const PoseS
                                 both.first.describe(bent.id), bent.worst * 1000)});
 }
 
+/// Whether one has a skin and the other none. Weights on nodes that carry the other's meshes are
+/// only those meshes joined.
+bool only_one_has_skin(const Character& first, const Character& second) {
+    const bool first_is_rigid = weighted_nodes(first).empty();
+    if (first_is_rigid == weighted_nodes(second).empty()) return false;
+    const Character& rigid = first_is_rigid ? first : second;
+    const Character& skinned = first_is_rigid ? second : first;
+    const std::vector<Index> twins = pair_nodes_by_name(skinned, rigid);
+    const std::vector<bool> is_carrying = carrying_nodes(rigid);
+    return std::ranges::any_of(weighted_nodes(skinned), [&](Index node) {
+        return twins[node] == no_index || !is_carrying[twins[node]];
+    });
+}
+
 /// All but the distance between the surfaces.
 void compare_the_rest(const Comparison& both, const PosePlan& plan, const PoseSample& start,
                       const Measurement& measured, bool is_quick, Diff& result) {
@@ -208,7 +222,7 @@ void compare_the_rest(const Comparison& both, const PosePlan& plan, const PoseSa
                          measured.joint.distance * 1000, describe(measured.joint_sample))});
     }
     if (!has("weights") && !has_motion(plan.clips) &&
-        weighted_nodes(first).empty() != weighted_nodes(both.second.character()).empty())
+        only_one_has_skin(first, both.second.character()))
         differences.push_back({"weights", "only one of them has a skin"});
     if (has("points")) {
         result.not_compared.emplace_back("faces, morphs and visibility, since the points differ");

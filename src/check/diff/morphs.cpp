@@ -8,7 +8,7 @@
 
 #include "base/messages.hpp"
 #include "model/math.hpp"
-#include "skeleton/node_finder.hpp"
+#include "skeleton/morph_key.hpp"
 
 namespace sinew {
 namespace {
@@ -19,13 +19,6 @@ struct Target {
     bool is_named = true;  ///< An in-between has no name of its own, and nor may a morph.
     std::vector<std::pair<Index, const MorphShape*>> shapes;  ///< With their instances.
 };
-
-/// Maya puts a deformer's name before a morph's in an FBX: `blendShape1.smile`.
-std::string key_of(std::string_view name) {
-    const std::string own = unescape_name(name);
-    const bool has_deformer = normalized_name(own).starts_with("blendshape");
-    return normalized_name(has_deformer ? own.substr(own.find('.') + 1) : own);
-}
 
 std::map<std::string, Target> list_targets(const ComparedCharacter& side) {
     std::map<std::string, Target> targets;
@@ -38,7 +31,7 @@ std::map<std::string, Target> list_targets(const ComparedCharacter& side) {
                 const std::string name =
                     is_last ? morph.name
                             : fmt::format("{}_{:g}", morph.name, 100 * shape.full_weight);
-                const std::string key = key_of(name);
+                const std::string key = morph_key(name);
                 Target& target = targets[fmt::format("{}#{}", key, repeats[key]++)];
                 target.name = name;
                 target.is_named = is_last && !name.empty();
