@@ -20,8 +20,8 @@ std::size_t palette_size(const Mesh& mesh);
 void join_by_material(Character& character, Report& report);
 
 /// Replaces each mesh whose palette has more than `most_joints` by pieces that have only the joints
-/// that they use. Throws `Error` with `ErrorCode::mismatch`, having changed nothing, if one face
-/// needs more.
+/// that they use, and any `BindRecords`. Throws `Error` with `ErrorCode::mismatch`, having changed
+/// nothing, if one face needs more.
 void split_by_palette(Character& character, std::size_t most_joints, Report& report);
 
 }  // namespace sinew

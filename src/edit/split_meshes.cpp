@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/messages.hpp"
+#include "edit/bind_records.hpp"
 #include "edit/choose_meshes.hpp"
 #include "edit/draws.hpp"
 #include "edit/join_groups.hpp"
@@ -217,10 +218,12 @@ void keep_winding(Character& character, const Instance& whole, Index first_piece
 
 /// Appends meshes and instances for the pieces of `source`, which has `instances`.
 void add_pieces(Character& character, Index source, std::span<const Index> instances,
-                const Rows<Index>& faces, NodeAdder& adder) {
+                const Rows<Index>& faces, NodeAdder& adder, BindRecords& records) {
     std::vector<MeshPiece> pieces;
-    PieceCutter cutter(character.meshes[source], character.meshes[source].skin.value());
-    for (std::size_t at = 0; at < faces.size(); ++at) pieces.push_back(cutter.cut(faces[at]));
+    const Skin& skin = character.meshes[source].skin.value();
+    PieceCutter cutter(character.meshes[source], skin);
+    for (std::size_t at = 0; at < faces.size(); ++at)
+        records.fill(skin, pieces.emplace_back(cutter.cut(faces[at])).mesh);
 
     const auto first_piece = static_cast<Index>(character.meshes.size());
     for (std::size_t at = 0; at < pieces.size(); ++at) {
@@ -257,11 +260,13 @@ void split_by_palette(Character& character, std::size_t most_joints, Report& rep
         is_kept.push_back(!clustered.contains(instance.mesh));
     }
     NodeAdder adder(character.nodes);
+    BindRecords records(character, most_joints);
     const std::size_t first_piece = character.meshes.size();
     for (const auto& [mesh, clusters] : clustered) {
         add_pieces(character, mesh, instances_of[mesh], partition_by_palette(clusters, most_joints),
-                   adder);
+                   adder, records);
     }
+    records.report_lost(character, report);
     const std::size_t pieces = character.meshes.size() - first_piece;
     is_kept.resize(character.instances.size(), true);
     keep_instances(character, is_kept);
