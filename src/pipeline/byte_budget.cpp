@@ -47,7 +47,7 @@ public:
 
     /// It errs on the large side.
     [[nodiscard]] double estimate(const ByteSavings& savings) const {
-        constexpr double compressed_share = 0.6;
+        constexpr double compressed_share = 0.35;
         constexpr double webp_bytes_per_pixel = 0.4;
         // Detail does not shrink with the pixels that hold it.
         constexpr double growth_per_pixel = 2;
@@ -144,7 +144,7 @@ std::optional<Finding> check_byte_budget(const Character& character, std::uint64
         excess.flags = "-o " + output + savings->flags();
         finding.remedy += fmt::format("`sinew convert {}` should meet it.", excess.flags);
     } else {
-        finding.remedy += "No flag is likely to meet it: leave out clips or meshes.";
+        finding.remedy += "No flag is sure to meet it: try --compress, or leave out clips.";
     }
     return finding;
 }

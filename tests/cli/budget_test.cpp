@@ -54,7 +54,7 @@ TEST_F(BudgetCommand, TheNamedFlagsMeetTheBudget) {
 
 TEST_F(BudgetCommand, ItSaysWhenNoFlagWould) {
     EXPECT_TRUE(contains(check_file("joints=1").out, "No flag would meet it"));
-    EXPECT_TRUE(contains(check_file("bytes=0.1kB").out, "No flag is likely"));
+    EXPECT_TRUE(contains(check_file("bytes=0.1kB").out, "No flag is sure"));
 }
 
 TEST_F(BudgetCommand, JsonAndHtmlHaveTheFigureTheLimitAndTheFlag) {
