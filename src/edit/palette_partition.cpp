@@ -1,6 +1,8 @@
 #include "edit/palette_partition.hpp"
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <map>
 #include <numeric>
 #include <set>
