@@ -56,6 +56,10 @@ struct ConvertOptions {
     std::vector<std::filesystem::path> parts;
     std::vector<Attachment> attachments;
     TextureOptions textures;
+    /// Joins the meshes that share a material. A rigid one gets full weight on its node.
+    bool join_meshes = false;
+    /// After that, splits each mesh whose palette has more joints than this, which is at least 1.
+    std::optional<unsigned> max_joints;
 };
 
 struct Verification {
