@@ -9,6 +9,7 @@ from itertools import product
 from math import dist, hypot
 from pathlib import Path
 from struct import pack
+from typing import Sequence
 
 Vector = tuple[float, ...]
 
@@ -80,12 +81,13 @@ def write() -> None:
     data = b""
     views: list[dict] = []
     accessors: list[dict] = []
-    for rows, code, component, kind, count in (
-            (points, "f", 5126, "VEC3", len(points)),
-            ([(at // 8, 0, 0, 0) for at in range(len(points))], "B", 5121, "VEC4", len(points)),
-            ([(1, 0, 0, 0)] * len(points), "f", 5126, "VEC4", len(points)),
-            (corners, "H", 5123, "SCALAR", len(corners)),
-            (binds, "f", 5126, "MAT4", len(BONES))):
+    arrays: list[tuple[Sequence[Vector], str, int, str, int]] = [
+        (points, "f", 5126, "VEC3", len(points)),
+        ([(at // 8, 0, 0, 0) for at in range(len(points))], "B", 5121, "VEC4", len(points)),
+        ([(1, 0, 0, 0)] * len(points), "f", 5126, "VEC4", len(points)),
+        (corners, "H", 5123, "SCALAR", len(corners)),
+        (binds, "f", 5126, "MAT4", len(BONES))]
+    for rows, code, component, kind, count in arrays:
         packed = b"".join(pack(f"<{len(row)}{code}", *row) for row in rows)
         accessors.append({"bufferView": len(views), "componentType": component, "type": kind,
                           "count": count})

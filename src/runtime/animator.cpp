@@ -73,7 +73,7 @@ std::uint32_t Animator::add_layer(const LayerOptions& options) {
         options.reference.locals.empty() ? ConstPose(state.pose) : options.reference;
     if (!covers(character, Layer{reference, 1, options.node_mask, options.morph_mask}))
         return no_index;
-    state.layers.push_back({character, options, state.below(state.layers.size())});
+    state.layers.emplace_back(character, options, PoseHistory(state.below(state.layers.size())));
     state.reserve_events();
     return static_cast<std::uint32_t>(state.layers.size() - 1);
 }

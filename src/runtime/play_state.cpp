@@ -84,9 +84,8 @@ double PlayState::phase_after(double seconds) const {
     const double goal = time_at(clock_.phase) + seconds;
     double low = std::floor(clock_.phase);
     double high = low + 1;
-    constexpr double widest = 0x1p50;
-    for (double reach = 1; reach < widest && time_at(low) > goal; reach *= 2) low -= reach;
-    for (double reach = 1; reach < widest && time_at(high) <= goal; reach *= 2) high += reach;
+    for (int power = 0; power < 50 && time_at(low) > goal; ++power) low -= std::ldexp(1, power);
+    for (int power = 0; power < 50 && time_at(high) <= goal; ++power) high += std::ldexp(1, power);
     for (int halvings = 0; halvings < 64 && high - low > 1; ++halvings) {
         const double middle = std::floor((low + high) / 2);
         (time_at(middle) <= goal ? low : high) = middle;

@@ -14,7 +14,7 @@ const std::map<int, std::string> tick_events{{0, "a"}, {3, "bc"}, {8, "d"}, {16,
 Clip ticking_clip() {
     Clip clip = slide("tick", {0, 0, 0}, {1, 0, 0});
     for (const auto& [at, names] : tick_events) {
-        for (const char name : names) clip.events.push_back({{name}, at * tick});
+        for (const char name : names) clip.events.push_back({{name}, at * double{tick}});
     }
     return clip;
 }
