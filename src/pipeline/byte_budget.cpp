@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -9,8 +10,8 @@
 #include "base/progress.hpp"
 #include "formats/steps.hpp"
 #include "formats/table.hpp"
-#include "image/image.hpp"
 #include "io/paths.hpp"
+#include "pipeline/texture_edits.hpp"
 
 namespace sinew {
 namespace {
@@ -19,7 +20,7 @@ namespace {
 struct ByteSavings {
     bool compress = false;
     bool webp = false;
-    std::optional<std::size_t> texture_size;
+    std::optional<unsigned> texture_size;
 
     [[nodiscard]] std::string flags() const {
         return (compress ? " --compress" : "") + std::string(webp ? " --texture-format webp" : "") +
@@ -27,81 +28,72 @@ struct ByteSavings {
     }
 };
 
-/// The size of a character in one format: measured as it is, and estimated with savings.
-class OutputSize {
+/// Encodes a character in one format, as `convert` would with some savings.
+class SizeTrials {
 public:
-    OutputSize(const Character& character, const std::string& name, const Report& report) {
-        Report discarded = scratch_report(report);
-        for (const OutputFile& file :
-             encode_character(character, text_path(name), discarded, {}, Destination::memory).files)
-            total_ += file.bytes.size();
-        for (const Image& image : character.images) {
-            image_bytes_ += image.bytes.size();
-            images_.push_back(measure_image(image));
-        }
-        image_bytes_ = std::min(image_bytes_, total_);
-    }
+    SizeTrials(const Character& character, const std::string& name, const Report& report)
+        : character_(character), path_(text_path(name)), report_(report) {}
 
-    [[nodiscard]] std::uint64_t total() const { return total_; }
-    [[nodiscard]] std::uint64_t image_bytes() const { return image_bytes_; }
-
-    /// It errs on the large side.
-    [[nodiscard]] double estimate(const ByteSavings& savings) const {
-        constexpr double compressed_share = 0.35;
-        constexpr double webp_bytes_per_pixel = 0.4;
-        // Detail does not shrink with the pixels that hold it.
-        constexpr double growth_per_pixel = 2;
-        double sum =
-            static_cast<double>(total_ - image_bytes_) * (savings.compress ? compressed_share : 1);
-        for (const auto& [bytes, pixels, side] : images_) {
-            const double scale =
-                std::min(1.0, static_cast<double>(savings.texture_size.value_or(SIZE_MAX)) / side);
-            const double own = bytes * std::min(1.0, growth_per_pixel * scale * scale);
-            sum += savings.webp && pixels > 0
-                       ? std::min(own, pixels * scale * scale * webp_bytes_per_pixel)
-                       : own;
+    /// The least that meets the limit, and the bytes that it gives. Textures stay as large as they
+    /// can. If nothing does, it is the most that was tried.
+    std::pair<ByteSavings, std::uint64_t> find_savings(std::uint64_t limit) {
+        std::vector<ByteSavings> trials{{}, {.compress = true}};
+        if (image_bytes(character_) > 0) {
+            trials.push_back({true, true});
+            for (unsigned side = 4096; side >= 64; side /= 2) trials.push_back({true, true, side});
         }
-        return sum;
+        std::uint64_t bytes = 0;
+        std::uint64_t beside_images = 0;
+        for (ByteSavings& savings : trials) {
+            const Character edited = with_textures(savings);
+            // Compressing the rest again takes long, and changes little.
+            bytes = beside_images + image_bytes(edited);
+            if (&savings > &trials[1] && bytes > limit) continue;
+            bytes = encoded_bytes(edited, savings.compress);
+            if (bytes <= limit) return {savings, bytes};
+            beside_images = bytes - std::min(bytes, image_bytes(edited));
+        }
+        return {trials.back(), bytes};
     }
 
 private:
-    struct ImageSize {
-        double bytes = 0;
-        double pixels = 0;  ///< 0 if it cannot be decoded, and so cannot be made smaller.
-        double side = 1;
-    };
+    static std::uint64_t image_bytes(const Character& character) {
+        std::uint64_t bytes = 0;
+        for (const Image& image : character.images) bytes += image.bytes.size();
+        return bytes;
+    }
 
-    static ImageSize measure_image(const Image& image) {
-        const auto bytes = static_cast<double>(image.bytes.size());
+    /// A build with no WebP goes without it.
+    [[nodiscard]] Character with_textures(ByteSavings& savings) const {
+        Character edited = character_;
+        ConvertOptions options;
+        options.textures.max_size = savings.texture_size;
+        if (savings.webp) options.textures.format = TextureFormat::webp;
+        Report discarded = scratch_report(report_);
         try {
-            const Bitmap bitmap = decode_image(image.bytes);
-            return {bytes, static_cast<double>(bitmap.width * bitmap.height),
-                    static_cast<double>(std::max(bitmap.width, bitmap.height))};
-        } catch (const Error&) {
-            return {bytes};
+            encode_textures(edited, format_to_write(path_), options, discarded);
+        } catch (const Error& error) {
+            if (error.code() != ErrorCode::unsupported || !std::exchange(savings.webp, false))
+                throw;
+            return with_textures(savings);
         }
+        return edited;
     }
 
-    std::uint64_t total_ = 0;
-    std::uint64_t image_bytes_ = 0;
-    std::vector<ImageSize> images_;
+    [[nodiscard]] std::uint64_t encoded_bytes(const Character& character, bool compress) const {
+        Report discarded = scratch_report(report_);
+        std::uint64_t bytes = 0;
+        for (const OutputFile& file : encode_character(character, path_, discarded,
+                                                       {.compress = compress}, Destination::memory)
+                                          .files)
+            bytes += file.bytes.size();
+        return bytes;
+    }
+
+    const Character& character_;
+    std::filesystem::path path_;
+    const Report& report_;
 };
-
-/// Keeps textures as large as it can, and begins with what takes most of the bytes.
-std::optional<ByteSavings> find_savings(const OutputSize& size, std::uint64_t limit) {
-    const bool is_mostly_images = 2 * size.image_bytes() > size.total();
-    std::vector<std::optional<std::size_t>> sides{std::nullopt};
-    for (std::size_t side = 8192; side >= 64; side /= 2) sides.emplace_back(side);
-    for (const std::optional<std::size_t>& side : sides) {
-        for (const auto& [of_most, of_rest] :
-             {std::pair(false, false), {true, false}, {false, true}, {true, true}}) {
-            const ByteSavings savings{is_mostly_images ? of_rest : of_most,
-                                      is_mostly_images ? of_most : of_rest, side};
-            if (size.estimate(savings) <= static_cast<double>(limit)) return savings;
-        }
-    }
-    return std::nullopt;
-}
 
 std::uint64_t bytes_on_disk(const Origin& origin) {
     if (origin.files.empty()) {
@@ -130,21 +122,16 @@ std::optional<Finding> check_byte_budget(const Character& character, std::uint64
     const Format* format = format_of(character);
     const std::string output =
         format != nullptr && format->holds.is_packed ? "small.sinew" : "small.glb";
-    const OutputSize size(character, output, report);
-    if (size.total() <= limit) {
-        excess.flags = "-o " + output;
-        finding.remedy =
-            fmt::format("`sinew convert {}` meets it, with {} bytes.", excess.flags, size.total());
-        return finding;
-    }
-    excess.is_estimate = true;
-    finding.remedy = fmt::format("As {} it has {} bytes, of which images take {}. ", output,
-                                 size.total(), size.image_bytes());
-    if (const std::optional<ByteSavings> savings = find_savings(size, limit)) {
-        excess.flags = "-o " + output + savings->flags();
-        finding.remedy += fmt::format("`sinew convert {}` should meet it.", excess.flags);
+    const auto [savings, least] = SizeTrials(character, output, report).find_savings(limit);
+    const std::string flags = "-o " + output + savings.flags();
+    if (least <= limit) {
+        excess.flags = flags;
+        finding.remedy = fmt::format("`sinew convert {}` meets it, with {} bytes.", flags, least);
     } else {
-        finding.remedy += "No flag is sure to meet it: try --compress, or leave out clips.";
+        finding.remedy = fmt::format(
+            "No flag is sure to meet it: `sinew convert {}` leaves about {} bytes. Raise "
+            "--tolerance, or leave out clips.",
+            flags, least);
     }
     return finding;
 }

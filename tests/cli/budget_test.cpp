@@ -52,6 +52,23 @@ TEST_F(BudgetCommand, TheNamedFlagsMeetTheBudget) {
     EXPECT_EQ(follow_remedy("joints=2"), "--max-influences 1 --max-joints 2");
 }
 
+TEST_F(BudgetCommand, TheFlagsForBytesKeepTexturesAsLargeAsTheyCan) {
+    ASSERT_EQ(
+        run_sinew({"convert", project_file("samples/hero.fbx"), "-o", path("pair.glb")}).status, 0);
+    for (const auto& [limit, flag] : {std::pair(200'000U, "--compress`"), {55'000U, "webp"}}) {
+        const std::string budget = "bytes=" + std::to_string(limit);
+        const std::string said = check_file(budget).out;
+        ASSERT_TRUE(contains(said, flag));
+        const std::size_t first = said.find("small.glb ") + 10;
+        std::vector<std::string> words{"convert", Word(path("pair.glb")), "-o",
+                                       Word(path("small.glb"))};
+        std::istringstream flags(said.substr(first, said.find('`', first) - first));
+        for (std::string word; flags >> word;) words.push_back(word);
+        ASSERT_EQ(run_sinew(words).status, 0);
+        EXPECT_LE(read_file(path("small.glb")).size(), limit);
+    }
+}
+
 TEST_F(BudgetCommand, ItSaysWhenNoFlagWould) {
     EXPECT_TRUE(contains(check_file("joints=1").out, "No flag would meet it"));
     EXPECT_TRUE(contains(check_file("bytes=0.1kB").out, "No flag is sure"));
