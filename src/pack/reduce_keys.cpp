@@ -31,14 +31,8 @@ Keys<Item> reduced(const Keys<Item>& keys, double allowed) {
     if (std::ranges::all_of(keys.values, is_still)) return kept;
 
     for (std::size_t from = 0; from + 1 < keys.times.size();) {
-        // Strides double while they reach and then halve, so a long straight run stays quick.
-        std::size_t to = from + 1;
-        bool grows = true;
-        for (std::size_t stride = 1; stride > 0; stride = grows ? stride * 2 : stride / 2) {
-            const bool fits = to + stride < keys.times.size() && reaches(from, to + stride);
-            to += fits ? stride : 0;
-            grows = grows && fits;
-        }
+        const std::size_t to = farthest_key(from, keys.times.size(),
+                                            [&](std::size_t key) { return reaches(from, key); });
         kept.times.push_back(keys.times[to]);
         kept.values.push_back(keys.values[to]);
         from = to;

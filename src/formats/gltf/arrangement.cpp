@@ -105,7 +105,7 @@ void join_roots(Arrangement& arrangement) {
     for (const Index root : to_join) nodes[root].parent = common;
 }
 
-constexpr double tolerance = 1e-4;
+constexpr double scale_tolerance = 1e-4;
 
 /// Floats add whole multiples of 2^-24 exactly, in any order.
 constexpr unsigned weight_steps = 1U << 24U;
@@ -119,8 +119,9 @@ Mat4 limit_for_dual_quaternions(const Mat4& bake, std::span<const Mat4> skinning
     bool rigid = !scales_vary;
     for (std::size_t i = 0; i < loads.size(); ++i) {
         const Mat4 motion = skinning[i] * undo;
-        rigid = rigid && (loads[i] == 0 || (is_similarity(motion) &&
-                                            std::abs(glm::determinant(motion) - 1) < tolerance));
+        rigid =
+            rigid && (loads[i] == 0 || (is_similarity(motion) &&
+                                        std::abs(glm::determinant(motion) - 1) < scale_tolerance));
     }
     return rigid ? bake : Mat4(Mat3(bake));
 }
@@ -197,7 +198,7 @@ bool scales_vary(const Character& character) {
             const Vec3 stored = character.nodes[track.node].local.scale;
             const auto any_far = [&](const std::vector<Vec3>& values, const Vec3& from) {
                 return std::any_of(values.begin(), values.end(), [&](const Vec3& value) {
-                    return glm::distance(value, from) > tolerance * glm::length(stored);
+                    return glm::distance(value, from) > scale_tolerance * glm::length(stored);
                 });
             };
             if (any_far(track.scale.values, stored) || any_far(track.scale.in_slopes, Vec3(0.0)) ||

@@ -24,17 +24,6 @@ Bytes float_bytes(std::span<const float> numbers) {
     return bytes;
 }
 
-Bytes integer_bytes(std::span<const Index> numbers, Component component) {
-    Bytes bytes;
-    bytes.reserve(numbers.size() * size_of(component));
-    for (const Index number : numbers) {
-        for (std::size_t i = 0; i < size_of(component); ++i) {
-            bytes.push_back(static_cast<std::uint8_t>(number >> (8 * i)));
-        }
-    }
-    return bytes;
-}
-
 json describe(Component component, std::size_t width, std::size_t count) {
     return {{"componentType", component}, {"type", type_of_width(width)}, {"count", count}};
 }
@@ -55,6 +44,22 @@ void set_bounds(json& accessor, std::span<const float> numbers, std::span<const 
 
 }  // namespace
 
+Bytes integer_bytes(std::span<const Index> numbers, Component component) {
+    Bytes bytes;
+    bytes.reserve(numbers.size() * size_of(component));
+    for (const Index number : numbers) {
+        for (std::size_t i = 0; i < size_of(component); ++i) {
+            bytes.push_back(static_cast<std::uint8_t>(number >> (8 * i)));
+        }
+    }
+    return bytes;
+}
+
+void mark_view(json& view, Use use) {
+    if (use == Use::attribute || use == Use::position) view["target"] = vertex_buffer;
+    if (use == Use::indices) view["target"] = index_buffer;
+}
+
 Index Asset::add(const char* list, json item) {
     json& items = root[list];
     items.push_back(std::move(item));
@@ -73,13 +78,31 @@ void Asset::use_extension(const std::string& name, bool is_required) {
     if (is_required) add_once("extensionsRequired", name);
 }
 
-Index Asset::add_view(ByteView bytes, Use use) {
-    json view{{"buffer", 0}, {"byteOffset", buffer.size()}, {"byteLength", bytes.size()}};
-    if (use == Use::attribute || use == Use::position) view["target"] = vertex_buffer;
-    if (use == Use::indices) view["target"] = index_buffer;
+json Asset::store(ByteView bytes) {
+    json range{{"buffer", 0}, {"byteOffset", buffer.size()}, {"byteLength", bytes.size()}};
     append_bytes(buffer, bytes);
     buffer.resize((buffer.size() + 3) / 4 * 4);
+    return range;
+}
+
+Index Asset::add_view(ByteView bytes, Use use) {
+    json view = store(bytes);
+    mark_view(view, use);
     return add("bufferViews", std::move(view));
+}
+
+ByteView Asset::view(Index index) const {
+    const json& range = root["bufferViews"][index];
+    return ByteView(buffer).subspan(range["byteOffset"], range["byteLength"]);
+}
+
+void Asset::add_buffers(json own) {
+    own["byteLength"] = buffer.size();
+    add("buffers", std::move(own));
+    if (decoded_size == 0) return;
+    json fallback{{"byteLength", decoded_size}};
+    fallback["extensions"][meshopt_extension]["fallback"] = true;
+    add("buffers", std::move(fallback));
 }
 
 Index Asset::add_floats(std::span<const float> numbers, std::size_t width, Use use) {

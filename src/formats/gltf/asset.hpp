@@ -18,6 +18,8 @@ class Asset {
 public:
     nlohmann::json root = nlohmann::json::object();
     Bytes buffer;
+    /// Of a second buffer, with no data, in which compressed views are said to lie.
+    std::size_t decoded_size = 0;
 
     /// Appends to the top-level array `list`.
     Index add(const char* list, nlohmann::json item);
@@ -26,7 +28,13 @@ public:
 
     void use_extension(const std::string& name, bool is_required = false);
 
+    /// Appends to the buffer, and returns the JSON for that range.
+    nlohmann::json store(ByteView bytes);
     Index add_view(ByteView bytes, Use use = Use::other);
+    /// The bytes of a view that is not compressed.
+    [[nodiscard]] ByteView view(Index index) const;
+    /// Lists the finished buffer. `own` has its `uri`, if it needs one.
+    void add_buffers(nlohmann::json own);
 
     /// An accessor with `width` numbers an element.
     Index add_floats(std::span<const float> numbers, std::size_t width, Use use);
@@ -46,6 +54,11 @@ private:
     std::map<std::string, Index> shared_items_;
     std::map<std::pair<std::size_t, std::vector<float>>, Index> shared_floats_;
 };
+
+Bytes integer_bytes(std::span<const Index> numbers, Component component);
+
+/// Gives a buffer view the `target` that its use needs.
+void mark_view(nlohmann::json& view, Use use);
 
 /// An empty object, or one with a `name`.
 nlohmann::json named(const std::string& name);

@@ -35,7 +35,7 @@ void Document::attempt(const char* id, std::string_view what, const std::functio
 
 ByteView Document::view(const Json& reference) {
     const Json view = follow(reference, "bufferViews");
-    Json packed = view.extension("EXT_meshopt_compression");
+    Json packed = view.extension(meshopt_extension);
     if (!packed) packed = view.extension("KHR_meshopt_compression");
     if (!packed) return slice(view);
 

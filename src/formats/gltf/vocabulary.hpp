@@ -78,6 +78,8 @@ std::string_view word_for(Enum value, const std::array<std::string_view, 3>& wor
 
 inline constexpr const char* glossiness_extension = "KHR_materials_pbrSpecularGlossiness";
 inline constexpr const char* instancing_extension = "EXT_mesh_gpu_instancing";
+inline constexpr const char* meshopt_extension = "EXT_meshopt_compression";
+inline constexpr const char* quantization_extension = "KHR_mesh_quantization";
 inline constexpr const char* pointer_extension = "KHR_animation_pointer";
 inline constexpr const char* visibility_extension = "KHR_node_visibility";
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/messages.hpp"
+#include "formats/gltf/compress.hpp"
 #include "formats/gltf/container.hpp"
 #include "formats/gltf/extras.hpp"
 #include "formats/gltf/gltf.hpp"
@@ -141,9 +142,15 @@ void write_visibility(const Placement& placement, json& node, Asset& asset, Repo
                 "will always show them");
 }
 
-void fill_asset(const Character& character, const ImageStore& store, Asset& asset, Report& report) {
-    const Record record = fitted_record(character, report);
-    Arrangement arrangement = arrange(character, report);
+void fill_asset(const Character& source, const ImageStore& store, Asset& asset, Output& output) {
+    Report& report = output.report;
+    const Record record = fitted_record(source, report);
+    Arrangement arrangement = arrange(source, report);
+    std::optional<Quantized> quantized;
+    if (output.options.compress)
+        quantized = quantize_character(source, arrangement,
+                                       output.options.tolerance.value_or(usual_tolerance), report);
+    const Character& character = quantized ? quantized->character : source;
     const auto uv_sets_needed = write_materials(character, record, store, asset, report);
     const auto meshes = write_meshes(character, record, arrangement, uv_sets_needed, asset, report);
     write_clips(character, arrangement, asset, report);
@@ -159,6 +166,7 @@ void fill_asset(const Character& character, const ImageStore& store, Asset& asse
         }
         write_visibility(placement, node, asset, report);
     }
+    if (quantized) compress_asset(asset, quantized->precision);
 }
 
 std::string to_text(const json& root, int indent) {
@@ -183,14 +191,13 @@ void write_text(const Character& character, Output& output) {
         return json{{"uri", percent_encode(path_text(file.filename()))},
                     {"mimeType", mime_type(image)}};
     };
-    fill_asset(character, beside, asset, output.report);
+    fill_asset(character, beside, asset, output);
     if (!asset.buffer.empty()) {
         const std::filesystem::path file = output.beside(".bin");
-        asset.add("buffers", {{"byteLength", asset.buffer.size()},
-                              {"uri", percent_encode(path_text(file.filename()))}});
+        asset.add_buffers({{"uri", percent_encode(path_text(file.filename()))}});
         output.add(file, std::move(asset.buffer));
     }
-    output.add_text(output.path, to_text(asset.root, 2) + '\n');
+    output.add_text(output.path, to_text(asset.root, output.options.compress ? -1 : 2) + '\n');
 }
 
 void write_binary(const Character& character, Output& output) {
@@ -201,8 +208,8 @@ void write_binary(const Character& character, Output& output) {
         out["bufferView"] = asset.add_view(image.bytes);
         return out;
     };
-    fill_asset(character, inside, asset, output.report);
-    if (!asset.buffer.empty()) asset.add("buffers", {{"byteLength", asset.buffer.size()}});
+    fill_asset(character, inside, asset, output);
+    if (!asset.buffer.empty()) asset.add_buffers(json::object());
     output.add(output.path, pack_glb(to_text(asset.root, -1), asset.buffer));
 }
 
