@@ -85,7 +85,8 @@ void ConvertArguments::add_to(Command& command) {
     command.add(
         "Error",
         {{"--tolerance", "LENGTH",
-          "The largest error for verification and --thin (default 1mm), and for "
+          "The largest error for verification, --thin and compressing a glTF (default 1mm), and "
+          "for "
           "compressing a .sinew (default 0.1mm, or less for a small model)",
           &tolerance},
          {"--compress", "", "Make a glTF or .sinew as small as --tolerance allows",

@@ -173,6 +173,12 @@ EngineSpace space_for(const Format& format, const SpaceRequest& request) {
     return space;
 }
 
+void require_compression(const Format& format) {
+    if (format.holds.compresses) return;
+    throw Error(ErrorCode::usage, fmt::format("a {} file cannot be compressed", format.extension),
+                "Leave out --compress, or write .glb, .gltf or .sinew.");
+}
+
 bool is_character_extension(std::string_view extension) {
     return std::ranges::any_of(formats, [&](const Format& format) {
         return format.extension == extension && !format.holds.is_weights_only &&

@@ -67,6 +67,9 @@ const Format& format_to_write(const std::filesystem::path& path);
 /// The space to write in. Throws `Error` with `ErrorCode::usage` if the format cannot be in it.
 EngineSpace space_for(const Format& format, const SpaceRequest& request);
 
+/// Throws `Error` with `ErrorCode::usage` if the format ignores `WriteOptions::compress`.
+void require_compression(const Format& format);
+
 /// Whether files with this extension, in lower case, hold characters that can be read.
 bool is_character_extension(std::string_view extension);
 

@@ -141,6 +141,7 @@ std::vector<BatchItem> convert_batch(const fs::path& from, const fs::path& to,
         text_path(options.extension.starts_with('.') ? options.extension : "." + options.extension);
     const Format& format = format_to_write(fs::path("x").replace_extension(extension));
     space_for(format, options.convert.write.space);
+    if (options.convert.write.compress) require_compression(format);
     if (is_same_file(from, to) || !options.convert.depfile.empty() ||
         options.convert.write.in_place) {
         throw Error(ErrorCode::usage, "a batch writes to a folder of its own, and no depfile",

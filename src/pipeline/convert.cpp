@@ -28,7 +28,8 @@ std::optional<Character> apply_lossy_options(Character& character, const Format&
                                              const ConvertOptions& options, Report& report) {
     Edits edits = options.edits;
     // Packing leaves out keys by itself, and both together would pass the tolerance.
-    if (format.holds.is_packed) edits.thin.reset();
+    if (format.holds.is_packed || (format.holds.compresses && options.write.compress))
+        edits.thin.reset();
     std::optional<Character> whole;
     if (options.verify && (options.max_influences || edits.rate || edits.thin)) whole = character;
     if (options.max_influences) {
@@ -46,6 +47,23 @@ std::optional<Character> apply_lossy_options(Character& character, const Format&
         if (whole) drop_meshes(*whole, discarded);
     }
     return whole;
+}
+
+/// Compression gets what the other lossy options have left of the tolerance.
+WriteOptions options_to_write(const Character& character, const std::optional<Character>& whole,
+                              const Format& format, const ConvertOptions& options,
+                              const Report& report) {
+    WriteOptions write = options.write;
+    if (!write.compress || !format.holds.compresses || format.holds.is_packed) return write;
+    const double tolerance = write.tolerance.value_or(options.tolerance);
+    write.tolerance = tolerance;
+    if (!whole || whole->nodes.empty()) return write;
+    const double spent =
+        diff(*whole, character, {.tolerance = tolerance, .quick = true, .report = &report}).max_mm /
+        1000;
+    // If they have left nothing, verification says so.
+    if (spent < tolerance) write.tolerance = tolerance - spent;
+    return write;
 }
 
 Character load_clips(std::span<const InputFile> inputs, Report& report,
@@ -152,9 +170,8 @@ void require_compressible(std::span<const Target> targets) {
     const auto compresses = [](const Target& target) {
         return format_to_write(target.path).holds.compresses;
     };
-    if (!targets[0].options.write.compress || std::ranges::any_of(targets, compresses)) return;
-    throw Error(ErrorCode::usage, "this format cannot be compressed",
-                "Leave out --compress, or write .glb, .gltf or .sinew.", {}, targets[0].path);
+    if (targets[0].options.write.compress && std::ranges::none_of(targets, compresses))
+        require_compression(format_to_write(targets[0].path));
 }
 
 /// Encodes and measures one output. Its verdict joins that of `conversion`.
@@ -165,7 +182,8 @@ FileSet encode_target(Character character, const Target& target, Destination des
     const Format& format = format_to_write(output);
     if (!options.clips.empty()) keep_clips(character, options.clips);
     const std::optional<Character> whole = apply_lossy_options(character, format, options, report);
-    FileSet files = encode_character(character, output, report, options.write, destination);
+    const WriteOptions write = options_to_write(character, whole, format, options, report);
+    FileSet files = encode_character(character, output, report, write, destination);
     if (format.holds.is_packed)
         conversion.packing = measure_packing(pack::open_asset(files.files.front().bytes));
     Conversion own{.reasons = losses_in(report, earlier, options)};

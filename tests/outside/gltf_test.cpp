@@ -1,11 +1,12 @@
 #include <map>
-#include <sstream>
 
 #include <fmt/format.h>
 
+#include "geometry/point_cloud.hpp"
 #include "image/image.hpp"
 #include "outside/outside.hpp"
 #include "support/gltf_file.hpp"
+#include "support/shipped_characters.hpp"
 
 namespace sinew::test {
 namespace {
@@ -96,6 +97,17 @@ TEST_F(Outside, TheValidatorAcceptsUnusualCharacters) {
     EXPECT_EQ(validate_folder(), fmt::format("{} checked\n", 2 * characters.size()));
 }
 
+TEST_F(Outside, TheValidatorAcceptsUnusualCharactersWhenCompressed) {
+    auto characters = unusual_characters();
+    characters["rich"] = read("source.data", as_text(rich_gltf().glb()));
+    for (const auto& [name, character] : characters) {
+        write_character(character, path(name + ".glb"), report, {.compress = true});
+        write_character(character, path(name + ".gltf"), report, {.compress = true});
+    }
+    run_script("decompress.mjs", {folder.path()});
+    EXPECT_EQ(validate_folder(), fmt::format("{} checked\n", 3 * characters.size()));
+}
+
 TEST_F(Outside, TheValidatorAcceptsWhatIsCarriedFromGltf) {
     const Character rich = read("source.data", as_text(rich_gltf().glb()));
     write_character(rich, path("rich.glb"), report);
@@ -127,12 +139,47 @@ TEST_F(Outside, ThreeJsPlaysWhatWeWrite) {
     const Character arm = awkward_arm();
     write_character(arm, path("arm.glb"), report);
     for (const double time : {0.3, 0.8}) {
-        std::istringstream lines(
-            run_script("three_points.mjs", {path_text(path("arm.glb")), std::to_string(time)}));
-        std::vector<Vec3> points;
-        for (Vec3 point; lines >> point.x >> point.y >> point.z;) points.push_back(point);
+        const std::vector<Vec3> points = three_points(path("arm.glb"), time);
         EXPECT_TRUE(near(points, posed_points(arm, 0, time), 1e-5)) << time;
     }
+}
+
+/// The farthest that a point of either is from all those of the other.
+double distance_between_clouds(const std::vector<Vec3>& first, const std::vector<Vec3>& second) {
+    double farthest = 0;
+    for (const auto& [from, to] : {std::tie(first, second), std::tie(second, first)}) {
+        const PointCloud cloud(to);
+        for (const Vec3& point : from) farthest = std::max(farthest, cloud.nearest(point).distance);
+    }
+    return farthest;
+}
+
+TEST_F(Outside, ThreeJsPlaysWhatWeCompress) {
+    const Character arm = awkward_arm();
+    write_character(arm, path("arm.glb"), report, {.compress = true});
+    for (const double time : {0.3, 0.8}) {
+        const std::vector<Vec3> points = three_points(path("arm.glb"), time);
+        ASSERT_FALSE(points.empty());
+        EXPECT_LE(distance_between_clouds(points, posed_points(arm, 0, time)), 1e-3) << time;
+    }
+}
+
+TEST_F(Outside, CompressedCharactersAreValidAndPlayAsPlainOnesDo) {
+    SKIP_WITHOUT_CORPUS();
+    for (const char* name : shipped_characters) {
+        const Character character = read_character(corpus_file(name), report);
+        const fs::path small = path(path_text(fs::path(name).stem()) + ".glb");
+        write_character(character, small, report, {.compress = true});
+        // three.js skins with four influences, so it is compared with itself.
+        write_character(character, path("plain.glb"), report);
+        const std::vector<Vec3> points = three_points(small, 0.41);
+        ASSERT_FALSE(points.empty());
+        EXPECT_LE(distance_between_clouds(points, three_points(path("plain.glb"), 0.41)), 1e-3)
+            << name;
+    }
+    fs::remove(path("plain.glb"));
+    run_script("decompress.mjs", {folder.path()});
+    EXPECT_EQ(validate_folder(), fmt::format("{} checked\n", 2 * shipped_characters.size()));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sstream>
+
 #include "base/messages.hpp"
 #include "support/support.hpp"
 
@@ -20,6 +22,14 @@ protected:
         const Outcome outcome = run_program(words);
         EXPECT_EQ(outcome.status, 0) << outcome.err;
         return outcome.out;
+    }
+
+    /// Every vertex in world space, as three.js plays the first clip.
+    static std::vector<Vec3> three_points(const std::filesystem::path& file, double seconds) {
+        std::istringstream lines(run_script("three_points.mjs", {file, std::to_string(seconds)}));
+        std::vector<Vec3> points;
+        for (Vec3 point; lines >> point.x >> point.y >> point.z;) points.push_back(point);
+        return points;
     }
 
     std::string validate_folder() { return run_script("validate.mjs", {path_text(folder.path())}); }

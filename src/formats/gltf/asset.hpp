@@ -11,7 +11,7 @@
 namespace sinew::gltf {
 
 /// What an accessor is for, which decides how its buffer view is marked and whether it has bounds.
-enum class Use { attribute, position, indices, times, other };
+enum class Use { attribute, position, indices, times, binds, other };
 
 /// A file being written: its JSON and its one buffer. Each `add` returns the new item's index.
 class Asset {

@@ -16,7 +16,7 @@ struct PlacedPoint {
     Index point = 0;
     Vec3 cell{0.0};  ///< In steps of its mesh's grid, which it is rounded to.
     int exponent = 0;
-    Mat4 const* space = nullptr;  ///< From that grid to the world.
+    const Mat4* space = nullptr;  ///< From that grid to the world.
 
     [[nodiscard]] bool rounds_like(const PlacedPoint& other) const {
         return cell == other.cell && exponent == other.exponent &&
@@ -28,12 +28,12 @@ void limit_by_neighbours(std::span<const PlacedPoint> points, std::span<const Ve
                          double most, std::vector<std::vector<double>>& clearances) {
     const PointCloud cloud(places);
     const double least = coincident_share * box_around(places).diagonal();
-    std::vector<Index> near;
+    std::vector<Index> close;
     for (const std::vector<Index>& site : cloud.sites()) {
         const Vec3& place = places[site[0]];
         double clearance = most;
-        cloud.nearest_sites(place, most / clear_share, near);
-        for (const Index other : near) {
+        cloud.nearest_sites(place, most / clear_share, close);
+        for (const Index other : close) {
             const Index first = cloud.sites()[other][0];
             if (first != site[0])
                 clearance = std::min(clearance, clear_share * glm::distance(place, places[first]));

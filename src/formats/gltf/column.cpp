@@ -60,6 +60,22 @@ Column Column::of(const Asset& asset, Index accessor) {
     return column;
 }
 
+Column Column::of_indices(std::span<const Index> indices) {
+    // 0xFFFF is not an index: it restarts a strip.
+    const Component type =
+        std::ranges::max(indices) < 0xFFFF ? Component::uint16 : Component::uint32;
+    return {{{"componentType", type}, {"type", type_of_width(1)}},
+            integer_bytes(indices, type),
+            size_of(type)};
+}
+
+Column Column::picked(std::span<const Index> elements) const {
+    Column column{accessor, {}, stride, filter};
+    column.bytes.reserve(elements.size() * stride);
+    for (const Index at : elements) append_bytes(column.bytes, element(at));
+    return column;
+}
+
 std::vector<float> Column::floats() const {
     std::vector<float> numbers(bytes.size() / sizeof(float));
     std::memcpy(numbers.data(), bytes.data(), bytes.size());

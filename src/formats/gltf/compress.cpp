@@ -24,7 +24,7 @@ std::map<Index, Index> compress_times(const Asset& plain, Streams& streams) {
                              [](const auto& one) { return one.second.count(); });
     for (auto& [input, column] : columns) {
         column.set_bounds();
-        added[input] = streams.add(std::move(column), "times", Use::times);
+        added[input] = streams.add(std::move(column), Use::times);
     }
     return added;
 }
@@ -44,7 +44,7 @@ Index compress_output(const Asset& plain, const json& sampler, const json& targe
     } else {
         column.round_floats(1 - bits->second);
     }
-    return streams.add(std::move(column), "keys", Use::other, per_key);
+    return streams.add(std::move(column), Use::other, per_key);
 }
 
 void compress_clips(const Asset& plain, const Precision& precision, Streams& streams, json& clips) {
@@ -83,7 +83,7 @@ void compress_asset(Asset& asset, const Precision& precision) {
     compress_meshes(plain, precision.uv_exponent, streams, asset);
     for (std::size_t at = 0; root.contains("skins") && at < root["skins"].size(); ++at) {
         json& binds = root["skins"][at]["inverseBindMatrices"];
-        binds = streams.add(Column::of(plain, binds), "binds", Use::other);
+        binds = streams.add(Column::of(plain, binds), Use::binds);
     }
     streams.finish();
     for (std::size_t at = 0; root.contains("images") && at < root["images"].size(); ++at) {

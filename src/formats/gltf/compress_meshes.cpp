@@ -1,9 +1,8 @@
 #include <unordered_map>
 
-#include <meshoptimizer.h>
-
 #include "formats/gltf/filters.hpp"
 #include "formats/gltf/streams.hpp"
+#include "formats/gltf/vertex_order.hpp"
 #include "io/bytes.hpp"
 
 namespace sinew::gltf {
@@ -11,8 +10,21 @@ namespace {
 
 using nlohmann::json;
 
-/// A morph turns a normal in steps of about a quarter of a degree.
+/// A morph rotates a normal in steps of about a quarter of a degree.
 constexpr int normal_offset_exponent = -8;
+
+/// `firsts` gives each vertex the first of its group, or is empty for one group of all. Vertices
+/// stay in a group only if they are equal in `column`.
+void split_groups(std::vector<Index>& firsts, const Column& column) {
+    firsts.resize(column.count());
+    std::unordered_map<std::string, Index> seen;
+    std::string key;
+    for (Index vertex = 0; vertex < firsts.size(); ++vertex) {
+        key = std::to_string(firsts[vertex]);
+        key += as_text(column.element(vertex));
+        firsts[vertex] = seen.try_emplace(key, vertex).first->second;
+    }
+}
 
 /// Compresses the primitives that share one list of vertices.
 class VertexCompressor {
@@ -36,21 +48,19 @@ public:
     }
 
     void add_to(Streams& streams, Asset& packed) {
-        const std::vector<Index> sources = add_indices(weld(), streams);
+        const VertexOrder order = best_order();
+        for (std::size_t at = 0; at < primitives_.size(); ++at) {
+            (*primitives_[at])["indices"] =
+                streams.add(Column::of_indices(order.lists[at]), Use::indices);
+        }
         for (const auto& [accessor, attribute] : attributes_) {
             const auto& [name, is_target, references] = attribute;
-            Column column = quantized(accessor, attribute);
-            Bytes ordered;
-            for (const Index source : sources) append_bytes(ordered, column.element(source));
-            column.bytes = std::move(ordered);
-
+            Column column = quantized(accessor, attribute).picked(order.sources);
             if (name == "POSITION") column.set_bounds();
             if (name == "POSITION" && !is_target) column.set_floats(column.floats());
             if (column.filter == "OCTAHEDRAL") packed.use_extension(quantization_extension, true);
-            // Sets of one kind share a stream.
-            const std::string kind = name.substr(0, name.find('_', 1));
-            const Index added = is_target ? streams.add_offsets(std::move(column), "target " + kind)
-                                          : streams.add(std::move(column), kind, Use::attribute);
+            const Index added = is_target ? streams.add_offsets(std::move(column))
+                                          : streams.add(std::move(column), Use::attribute);
             for (json* reference : references) *reference = added;
         }
     }
@@ -92,59 +102,45 @@ private:
         return column;
     }
 
-    /// For each vertex, the first that rounding has made equal to it.
-    [[nodiscard]] std::vector<Index> weld() const {
-        std::vector<Index> firsts;
-        std::unordered_map<std::string, Index> seen;
-        std::string key;
-        for (const auto& [accessor, attribute] : attributes_) {
-            const Column column = quantized(accessor, attribute);
-            firsts.resize(column.count());
-            seen.clear();
-            for (Index vertex = 0; vertex < firsts.size(); ++vertex) {
-                key = std::to_string(firsts[vertex]);
-                key += as_text(column.element(vertex));
-                firsts[vertex] = seen.try_emplace(key, vertex).first->second;
-            }
-        }
-        return firsts;
-    }
-
     [[nodiscard]] bool is_blended(const json& primitive) const {
         return primitive.contains("material") &&
                plain_.root["materials"][primitive["material"].get<Index>()].value(
                    "alphaMode", "") == word_for(AlphaMode::blend, alpha_mode_words);
     }
 
-    /// Puts triangles in strips and vertices in order of use, which is what the codecs predict.
-    /// Returns for each new vertex the old one.
-    std::vector<Index> add_indices(std::span<const Index> welded, Streams& streams) const {
-        std::vector<Index> sources;
-        std::vector<Index> renumbered(welded.size(), no_index);
-        for (json* primitive : primitives_) {
-            Column column = Column::of(plain_, (*primitive)["indices"]);
-            std::vector<Index> indices = load_indices(column.bytes, column.stride);
-            for (Index& index : indices) index = welded[index];
-            // The order of transparent triangles shows.
-            if (!is_blended(*primitive)) {
-                meshopt_optimizeVertexCacheStrip(indices.data(), indices.data(), indices.size(),
-                                                 welded.size());
+    /// It joins the vertices that rounding has made equal.
+    [[nodiscard]] VertexOrder best_order() const {
+        std::vector<Index> points;
+        std::vector<Index> welded;
+        std::vector<Column> columns;
+        for (const auto& [accessor, attribute] : attributes_) {
+            Column column = quantized(accessor, attribute);
+            split_groups(welded, column);
+            if (attribute.is_target) continue;
+            if (attribute.name == "POSITION") {
+                split_groups(points, column);
+                column.set_floats(column.floats());
             }
-            for (Index& index : indices) {
-                if (renumbered[index] == no_index) {
-                    renumbered[index] = static_cast<Index>(sources.size());
-                    sources.push_back(index);
-                }
-                index = renumbered[index];
-            }
-            // 0xFFFF is not an index: it restarts a strip.
-            const Component type = sources.size() <= 0xFFFF ? Component::uint16 : Component::uint32;
-            column.accessor["componentType"] = type;
-            column.stride = size_of(type);
-            column.bytes = integer_bytes(indices, type);
-            (*primitive)["indices"] = streams.add(std::move(column), "indices", Use::indices);
+            columns.push_back(std::move(column));
         }
-        return sources;
+        std::vector<TriangleList> lists;
+        for (const json* primitive : primitives_) {
+            const Column column = Column::of(plain_, (*primitive)["indices"]);
+            lists.push_back({load_indices(column.bytes, column.stride), is_blended(*primitive)});
+            for (Index& index : lists.back().indices) index = welded[index];
+        }
+
+        std::vector<VertexOrder> orders = candidate_orders(lists, points);
+        std::vector<std::size_t> sizes;
+        for (const VertexOrder& order : orders) {
+            std::size_t& size = sizes.emplace_back();
+            for (const Column& column : columns)
+                size += compressed_size(column.picked(order.sources), Use::attribute);
+            for (const std::vector<Index>& list : order.lists)
+                size += compressed_size(Column::of_indices(list), Use::indices);
+        }
+
+        return std::move(orders[std::ranges::min_element(sizes) - sizes.begin()]);
     }
 
     const Asset& plain_;

@@ -1,6 +1,7 @@
 #include "formats/gltf/filters.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <map>
 
@@ -72,10 +73,7 @@ std::optional<Bytes> encode_exponential(std::span<const float> numbers) {
 
 Quat round_rotation(const Quat& rotation, int bits) {
     const Quat unit = unit_or(rotation, no_rotation);
-    if (bits > most_filter_bits) {
-        const Vec3 axis = round_to_grid(Vec3(unit.x, unit.y, unit.z), 1 - bits);
-        return glm::normalize(Quat(round_to_grid(unit.w, 1 - bits), axis));
-    }
+    if (bits > most_filter_bits) return glm::normalize(round_to_grid(unit, 1 - bits));
     const Vec4f single(unit.x, unit.y, unit.z, unit.w);
     std::array<std::int16_t, 4> key{};
     meshopt_encodeFilterQuat(key.data(), 1, sizeof(key), bits, &single.x);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cmath>
 #include <optional>
 #include <span>
@@ -24,6 +23,11 @@ inline double round_to_grid(double value, int exponent) {
 inline Vec3 round_to_grid(const Vec3& value, int exponent) {
     return {round_to_grid(value.x, exponent), round_to_grid(value.y, exponent),
             round_to_grid(value.z, exponent)};
+}
+
+inline Quat round_to_grid(const Quat& value, int exponent) {
+    return {round_to_grid(value.w, exponent),
+            round_to_grid(Vec3(value.x, value.y, value.z), exponent)};
 }
 
 /// For the exponential filter, which holds each number as a 24-bit integer and a power of two. It

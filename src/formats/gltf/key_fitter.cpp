@@ -11,14 +11,12 @@
 namespace sinew::gltf {
 namespace {
 
-/// Of a channel's allowed error, what rounding may take. Leaving out keys takes the rest.
-constexpr double rounding_share = 0.8;
-
-/// About what each takes in the file.
+/// About what leaving out each saves. A key saves less than it takes, since the codec stores
+/// differences, and those of its neighbours grow.
 constexpr double time_accessor_bytes = 110;
 constexpr double time_bytes = 3;
-constexpr double vector_key_bytes = 4;
-constexpr double weight_key_bytes = 1;
+constexpr double vector_key_bytes = 1.5;
+constexpr double weight_key_bytes = 0.5;
 
 constexpr std::size_t most_shared_times = 64;
 
@@ -134,9 +132,9 @@ int bits_for_rotation(const Keys<Quat>& keys, double allowed) {
     if (std::ranges::adjacent_find(keys.values, is_ambiguous) != keys.values.end())
         return exact_rotation_bits;
     // The filter keeps three components, which lie within ±1/√2, in steps of 2^(0.5 - bits).
-    const int bits = 1 - exponent_below(rounding_share * allowed * std::numbers::sqrt2);
+    const int bits = 1 - exponent_below(allowed * std::numbers::sqrt2);
     // It loses the signs and the lengths that shape a spline.
-    const bool is_spline = keys.interpolation == Interpolation::cubic && changes(keys);
+    const bool is_spline = keys.interpolation == Interpolation::cubic;
     if (bits <= most_filter_bits && !is_spline) return std::max(bits, 4);
     return std::clamp(bits + 1, most_filter_bits + 1, exact_rotation_bits);
 }
@@ -191,7 +189,7 @@ void KeyFitter::fit_together(Curves curves, double key_bytes) {
 }
 
 void KeyFitter::fit(Keys<Vec3>& keys, const Vec3& stored, double allowed) {
-    const int exponent = exponent_below(rounding_share * allowed / half_cell);
+    const int exponent = exponent_below(allowed / half_cell);
     fit_together(std::vector{FittedCurve<Vec3>{&keys, stored, allowed, exponent}},
                  vector_key_bytes);
 }
@@ -208,7 +206,7 @@ void KeyFitter::fit(std::span<const MorphKeys> morphs) {
     for (const MorphKeys& morph : morphs) least = std::min(least, morph.allowed);
     std::vector<FittedCurve<double>> curves;
     for (const auto& [keys, stored, allowed] : morphs)
-        curves.push_back({keys, stored, allowed, exponent_below(2 * rounding_share * least)});
+        curves.push_back({keys, stored, allowed, exponent_below(2 * least)});
     fit_together(std::move(curves), weight_key_bytes * static_cast<double>(morphs.size()));
 }
 

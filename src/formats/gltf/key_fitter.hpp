@@ -7,8 +7,8 @@
 
 namespace sinew::gltf {
 
-/// Gives the channels of one clip few keys and few bits. A list of times takes as much JSON as some
-/// thirty keys take bytes, so a channel uses a list that the clip has already where that is
+/// Gives the channels of one clip few keys and few bits. A list of times takes as much JSON as
+/// dozens of keys take bytes, so a channel uses a list that the clip has already where that is
 /// cheaper.
 class KeyFitter {
 public:

@@ -22,13 +22,15 @@ constexpr double coarsest_share = 0.005;
 /// tolerance is its share of the numbers.
 double share_for_meshes(const Character& character) {
     double of_meshes = 1;
-    for (const Mesh& mesh : character.meshes) of_meshes += static_cast<double>(mesh.points.size());
+    for (const Mesh& mesh : character.meshes)
+        of_meshes += static_cast<double>(mesh.points.size() * (mesh.skin ? 2 : 1));
     double of_clips = 0;
     for (const Clip& clip : character.clips) {
         for_each_keys(clip, [&](const auto& keys) {
             if (changes(keys)) of_clips += static_cast<double>(keys.times.size());
         });
     }
+
     return std::clamp(of_meshes / (of_meshes + of_clips), 0.2, 0.9);
 }
 

@@ -8,6 +8,9 @@
 namespace sinew::gltf {
 namespace {
 
+/// Every key is checked, and this many frames of a clip at most.
+constexpr double most_checked_frames = 20000;
+
 /// Each channel may move the surface by `budget`, over the root of how many add to it.
 QuantizedClip fit_channels(const Character& source, const pack::ErrorMetric& metric,
                            const Clip& clip, double budget) {
@@ -53,8 +56,11 @@ bool holds_only(const Keys<Item>& keys, const Item& value) {
 Clip as_played(const Character& source, QuantizedClip made) {
     for (NodeTrack& track : made.clip.node_tracks) {
         if (holds_only(track.rotation, source.nodes[track.node].local.rotation)) continue;
-        for (Quat& key : track.rotation.values)
-            key = round_rotation(key, made.rotation_bits.at(track.node));
+        const int bits = made.rotation_bits.at(track.node);
+        for (Quat& key : track.rotation.values) key = round_rotation(key, bits);
+        for (auto* slopes : {&track.rotation.in_slopes, &track.rotation.out_slopes}) {
+            for (Quat& slope : *slopes) slope = round_to_grid(slope, 1 - bits);
+        }
     }
     return std::move(made.clip);
 }
@@ -77,13 +83,15 @@ void drop_stored_channels(const Character& source, Clip& clip) {
 QuantizedClip quantize_clip(const Character& source, const pack::Shells& shells, const Clip& clip,
                             double tolerance, const Report& report) {
     const pack::ErrorMetric exact(source, shells, clip, report);
+    const double frame_share = std::min(1.0, most_checked_frames / count_frames({&clip, &clip}));
     const auto is_within = [&](const QuantizedClip& candidate) {
         const Clip played = as_played(source, candidate);
         const pack::ErrorMetric rough(source, shells, played, report);
-        return std::ranges::all_of(comparison_times({&clip, &played}, 1), [&](double time) {
-            return exact.worst_error(exact.pose_of(exact.values_at(time)),
-                                     exact.pose_of(rough.values_at(time))) <= tolerance;
-        });
+        return std::ranges::all_of(
+            comparison_times({&clip, &played}, frame_share), [&](double time) {
+                return exact.worst_error(exact.pose_of(exact.values_at(time)),
+                                         exact.pose_of(rough.values_at(time))) <= tolerance;
+            });
     };
     // Errors seldom all point one way, so it starts loose and tightens until the error fits.
     constexpr int attempts = 24;

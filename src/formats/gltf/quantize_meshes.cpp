@@ -12,6 +12,9 @@ constexpr double point_share = 0.85;
 /// Of a mesh's diagonal: the largest step of its grid.
 constexpr double coarsest_step = 1.0 / 256;
 
+/// How far a bend of 45 degrees moves a point, for each metre from its pivot.
+constexpr double bend_chord = 0.766;
+
 constexpr double whole_weight = 65535;
 
 int point_exponent(const Mesh& mesh, const MeshSensitivity& sensitivity, double tolerance) {
@@ -93,42 +96,53 @@ public:
     }
 
 private:
-    /// A game may bend what no clip does, so each joint between the two counts as bent 60 degrees.
+    /// A game may bend what no clip does, so each joint between the two has a `test_bend`.
     [[nodiscard]] double spread_at(std::size_t point, Index main, Index other) const {
         const MeshSensitivity::Spread& spread = sensitivity_.spreads.at({main, other});
         const Vec3& place = mesh_.points[point];
         double most = spread.at_centre +
                       spread.slope * (glm::distance(place, spread.centre) + morph_play_[point]);
         const Vec3 stored = transform_point(sensitivity_.stored_skinning[main], place);
-        for (const Vec3& pivot : spread.pivots) most = std::max(most, glm::distance(stored, pivot));
+        for (const Vec3& pivot : spread.pivots)
+            most = std::max(most, bend_chord * glm::distance(stored, pivot));
         return mesh_.skin->method == SkinningMethod::linear ? most : 2 * most;
     }
 
-    /// The main joint takes what the others leave. Where those are multiples of 256, every low byte
-    /// is the same as its neighbour's, and costs next to nothing. Returns the error.
+    /// Lesser weights become multiples of 256 where they can, and the main joint takes the rest.
+    /// Each low byte is then the same as its neighbour's, and costs next to nothing. Returns the
+    /// error.
     std::optional<double> round_row(std::size_t point, std::span<const Influence> exact,
                                     std::vector<Influence>& row) const {
         row.assign(exact.begin(), exact.end());
         const Index main = row[0].joint;
-        for (const double step : {2048, 256, 16, 1}) {
+        std::vector<double> spreads(row.size());
+        std::vector<double> steps(row.size(), 256);
+        for (std::size_t at = 1; at < row.size(); ++at)
+            spreads[at] = spread_at(point, main, row[at].joint);
+        while (true) {
             double left = whole_weight;
             double error = 0;
             Vec3 at_rest(0.0);
+            std::pair<double, std::size_t> worst{-1, 0};  // Of those that can be finer.
             for (std::size_t at = 1; at < row.size(); ++at) {
-                const double units = step * std::round(exact[at].weight * whole_weight / step);
+                const double units =
+                    steps[at] * std::round(exact[at].weight * whole_weight / steps[at]);
                 left -= units;
                 row[at].weight = units / whole_weight;
                 const double change = row[at].weight - exact[at].weight;
-                error += std::abs(change) * spread_at(point, main, row[at].joint);
+                error += std::abs(change) * spreads[at];
+                if (steps[at] > 1) worst = std::max(worst, {std::abs(change) * spreads[at], at});
                 const std::vector<Mat4>& skinning = sensitivity_.stored_skinning;
                 at_rest += change * transform_point(skinning[row[at].joint] - skinning[main],
                                                     mesh_.points[point]);
             }
             row[0].weight = left / whole_weight;
-            const bool is_clear = step == 1 || glm::length(at_rest) <= clearances_[point];
+            const bool is_finest = worst.second == 0;
+            const bool is_clear = is_finest || glm::length(at_rest) <= clearances_[point];
             if (left > 0 && is_clear && errors_[point] + error <= tolerance_) return error;
+            if (is_finest) return {};
+            steps[worst.second] = 1;
         }
-        return {};
     }
 
     Mesh& mesh_;

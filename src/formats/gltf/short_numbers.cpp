@@ -26,10 +26,11 @@ void shorten_transform(json& node, const char* part, const json& usual, int digi
     if (numbers == node.end()) return;
     double largest = 0;
     for (const json& number : *numbers) largest = std::max(largest, std::abs(number.get<double>()));
-    // Each axis of a scale stands alone.
+    // Each axis of a scale stands alone, and one just below 1 needs no more places than 1 does.
     const bool is_scale = std::string_view(part) == "scale";
     for (json& number : *numbers)
-        number = round_decimal(number, is_scale ? std::abs(number.get<double>()) : largest, digits);
+        number =
+            round_decimal(number, is_scale ? 2 * std::abs(number.get<double>()) : largest, digits);
     if (*numbers == usual) node.erase(numbers);
 }
 

@@ -13,6 +13,11 @@ constexpr std::string_view attribute_mode = "ATTRIBUTES";
 constexpr std::string_view triangle_mode = "TRIANGLES";
 constexpr std::string_view sequence_mode = "INDICES";
 constexpr std::size_t widest_stride = 256;
+constexpr std::size_t extension_json_bytes = 130;
+
+std::string_view mode_for(Use use) {
+    return use == Use::indices ? triangle_mode : attribute_mode;
+}
 
 /// The extension allows one version of each codec, and the library keeps the choice in globals.
 void choose_codec_versions() {
@@ -44,6 +49,10 @@ Bytes encode_stream(const Bytes& bytes, std::size_t stride, std::string_view mod
 
 }  // namespace
 
+std::size_t compressed_size(const Column& column, Use use) {
+    return encode_stream(column.bytes, column.stride, mode_for(use)).size();
+}
+
 json Streams::place(const Key& key, const Bytes& bytes) {
     const auto [entry, is_new] = streams_.try_emplace(key);
     Stream& stream = entry->second;
@@ -55,7 +64,7 @@ json Streams::place(const Key& key, const Bytes& bytes) {
         start = longer->second;
     } else {
         append_bytes(stream.bytes, bytes);
-        if (key.use == Use::times || key.use == Use::other)
+        if (key.use != Use::attribute && key.use != Use::indices)
             stream.starts.emplace(as_text(bytes), start);
     }
     json where{{"bufferView", stream.view}};
@@ -63,7 +72,7 @@ json Streams::place(const Key& key, const Bytes& bytes) {
     return where;
 }
 
-Index Streams::add(Column column, const std::string& kind, Use use, std::size_t period) {
+Index Streams::add(Column column, Use use, std::size_t period) {
     column.accessor["count"] = column.count();
     const std::size_t stride =
         column.stride * (column.stride * period <= widest_stride ? period : 1);
@@ -71,13 +80,12 @@ Index Streams::add(Column column, const std::string& kind, Use use, std::size_t 
         // The codec cannot take it.
         column.accessor["bufferView"] = asset_.add_view(column.bytes, use);
     } else {
-        const std::string_view mode = use == Use::indices ? triangle_mode : attribute_mode;
-        column.accessor.update(place({kind, mode, column.filter, stride, use}, column.bytes));
+        column.accessor.update(place({mode_for(use), column.filter, stride, use}, column.bytes));
     }
     return asset_.add_once("accessors", std::move(column.accessor));
 }
 
-Index Streams::add_offsets(Column column, const std::string& kind) {
+Index Streams::add_offsets(Column column) {
     const std::vector<float> numbers = column.floats();
     const std::size_t count = column.count();
     const std::size_t width = numbers.size() / count;
@@ -96,37 +104,42 @@ Index Streams::add_offsets(Column column, const std::string& kind) {
     const std::size_t moved = values.size() / width;
     if (moved + sparse_json_bytes >= column.bytes.size() / 64 + (count - moved) / 8) {
         column.set_floats(numbers);
-        return add(std::move(column), kind, Use::attribute);
+        return add(std::move(column), Use::attribute);
     }
     column.bytes.resize(moved * column.stride);
     column.set_floats(values);
     column.accessor["count"] = count;
     json& sparse = column.accessor["sparse"];
     sparse["count"] = moved;
-    sparse["indices"] = place({"sparse", sequence_mode, {}, sizeof(Index)}, indices);
+    sparse["indices"] = place({sequence_mode, {}, sizeof(Index)}, indices);
     sparse["indices"]["componentType"] = Component::uint32;
-    sparse["values"] = place({kind, attribute_mode, column.filter, column.stride}, column.bytes);
+    sparse["values"] = place({attribute_mode, column.filter, column.stride}, column.bytes);
     return asset_.add_once("accessors", std::move(column.accessor));
 }
 
 void Streams::finish() {
     for (const auto& [key, stream] : streams_) {
-        const Bytes encoded = encode_stream(stream.bytes, key.stride, key.mode);
-        json packed = asset_.store(encoded);
-        packed["byteStride"] = key.stride;
-        packed["count"] = stream.bytes.size() / key.stride;
-        packed["mode"] = key.mode;
-        if (!key.filter.empty()) packed["filter"] = key.filter;
-
         json& view = asset_.root["bufferViews"][stream.view];
-        view = {{"buffer", 1},
-                {"byteOffset", asset_.decoded_size},
-                {"byteLength", stream.bytes.size()}};
-        view["extensions"][meshopt_extension] = std::move(packed);
+        const Bytes encoded = encode_stream(stream.bytes, key.stride, key.mode);
+        if (key.filter.empty() && stream.bytes.size() <= encoded.size() + extension_json_bytes) {
+            view = asset_.store(stream.bytes);
+        } else {
+            json packed = asset_.store(encoded);
+            packed["byteStride"] = key.stride;
+            packed["count"] = stream.bytes.size() / key.stride;
+            packed["mode"] = key.mode;
+            if (!key.filter.empty()) packed["filter"] = key.filter;
+
+            view = {{"buffer", 1},
+                    {"byteOffset", asset_.decoded_size},
+                    {"byteLength", stream.bytes.size()}};
+            view["extensions"][meshopt_extension] = std::move(packed);
+
+            asset_.decoded_size += (stream.bytes.size() + 3) / 4 * 4;
+            asset_.use_extension(meshopt_extension, true);
+        }
         if (key.use == Use::attribute) view["byteStride"] = key.stride;
         mark_view(view, key.use);
-        asset_.decoded_size += (stream.bytes.size() + 3) / 4 * 4;
-        asset_.use_extension(meshopt_extension, true);
     }
 }
 

@@ -18,6 +18,11 @@ struct Column {
     /// Reads an accessor of the plain writer, and makes a sparse one dense.
     static Column of(const Asset& asset, Index accessor);
 
+    static Column of_indices(std::span<const Index> indices);
+
+    /// With only these elements, in this order.
+    [[nodiscard]] Column picked(std::span<const Index> elements) const;
+
     [[nodiscard]] std::size_t count() const { return bytes.size() / stride; }
     [[nodiscard]] ByteView element(std::size_t at) const {
         return ByteView(bytes).subspan(at * stride, stride);
@@ -45,11 +50,11 @@ class Streams {
 public:
     explicit Streams(Asset& asset) : asset_(asset) {}
 
-    /// Data of one `kind` compress well together. The codec compares each byte with the one that
-    /// is `period` elements before. Returns the accessor, which equal keys and binds share.
-    Index add(Column column, const std::string& kind, Use use, std::size_t period = 1);
+    /// The codec compares each byte with the one that is `period` elements before. Returns the
+    /// accessor, which equal keys and binds share.
+    Index add(Column column, Use use, std::size_t period = 1);
     /// Elements that are zero are left out, if that is smaller.
-    Index add_offsets(Column column, const std::string& kind);
+    Index add_offsets(Column column);
 
     /// Compresses all that was added into the asset's buffer.
     void finish();
@@ -61,15 +66,14 @@ private:
         std::map<std::string, std::size_t, std::less<>> starts;
     };
     struct Key {
-        std::string kind;
         std::string_view mode;
         std::string_view filter;
         std::size_t stride = 0;
         Use use = Use::other;
 
         bool operator<(const Key& other) const {
-            return std::tie(kind, mode, filter, stride, use) <
-                   std::tie(other.kind, other.mode, other.filter, other.stride, other.use);
+            return std::tie(mode, filter, stride, use) <
+                   std::tie(other.mode, other.filter, other.stride, other.use);
         }
     };
 
@@ -79,6 +83,8 @@ private:
     Asset& asset_;
     std::map<Key, Stream> streams_;
 };
+
+std::size_t compressed_size(const Column& column, Use use);
 
 /// Gives the meshes of `packed`, which is a copy of `plain`, new accessors.
 void compress_meshes(const Asset& plain, int uv_exponent, Streams& streams, Asset& packed);
