@@ -188,7 +188,9 @@ TEST_F(CompressGltf, SeparateTrianglesKeepTheirPlaces) {
 }
 
 TEST_F(CompressGltf, AToleranceThatCannotBeMetIsSaid) {
-    const Outcome outcome = convert_sheet("small.glb", {"--tolerance", "0.000001mm", "--strict"});
+    const Outcome outcome =
+        run_sinew({"convert", project_file("samples/hero.fbx"), "-o", path("small.glb"),
+                   "--compress", "--tolerance", "0.000001mm", "--strict"});
     EXPECT_NE(outcome.status, 0);
     EXPECT_TRUE(contains(outcome.out + outcome.err, "not verified"));
     EXPECT_FALSE(std::filesystem::exists(path("small.glb")));

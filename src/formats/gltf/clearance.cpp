@@ -78,7 +78,7 @@ std::vector<std::vector<double>> find_clearances(const Character& source,
     }
     if (points.empty()) return clearances;
     limit_by_neighbours(points, bound, most, clearances);
-    limit_by_neighbours(points, stored, most, clearances);
+    if (stored != bound) limit_by_neighbours(points, stored, most, clearances);
     return clearances;
 }
 

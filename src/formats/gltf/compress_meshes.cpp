@@ -1,4 +1,5 @@
-#include <unordered_map>
+#include <algorithm>
+#include <utility>
 
 #include "formats/gltf/filters.hpp"
 #include "formats/gltf/streams.hpp"
@@ -17,12 +18,22 @@ constexpr int normal_offset_exponent = -8;
 /// stay in a group only if they are equal in `column`.
 void split_groups(std::vector<Index>& firsts, const Column& column) {
     firsts.resize(column.count());
-    std::unordered_map<std::string, Index> seen;
-    std::string key;
+    const auto agrees = [&](Index a, Index b) {
+        return std::ranges::equal(column.element(a), column.element(b));
+    };
+    std::vector<Index> leaving;
     for (Index vertex = 0; vertex < firsts.size(); ++vertex) {
-        key = std::to_string(firsts[vertex]);
-        key += as_text(column.element(vertex));
-        firsts[vertex] = seen.try_emplace(key, vertex).first->second;
+        if (!agrees(vertex, firsts[vertex])) leaving.push_back(vertex);
+    }
+    std::ranges::stable_sort(leaving, {}, [&](Index vertex) {
+        return std::pair(firsts[vertex], as_text(column.element(vertex)));
+    });
+    Index group = no_index;
+    Index first = no_index;
+    for (const Index vertex : leaving) {
+        if (std::exchange(group, firsts[vertex]) != firsts[vertex] || !agrees(vertex, first))
+            first = vertex;
+        firsts[vertex] = first;
     }
 }
 
@@ -111,16 +122,14 @@ private:
     /// It joins the vertices that rounding has made equal.
     [[nodiscard]] VertexOrder best_order() const {
         std::vector<Index> points;
-        std::vector<Index> welded;
+        split_groups(points, Column::of(plain_, (*primitives_[0])["attributes"]["POSITION"]));
+        std::vector<Index> welded = points;
         std::vector<Column> columns;
         for (const auto& [accessor, attribute] : attributes_) {
             Column column = quantized(accessor, attribute);
             split_groups(welded, column);
             if (attribute.is_target) continue;
-            if (attribute.name == "POSITION") {
-                split_groups(points, column);
-                column.set_floats(column.floats());
-            }
+            if (attribute.name == "POSITION") column.set_floats(column.floats());
             columns.push_back(std::move(column));
         }
         std::vector<TriangleList> lists;

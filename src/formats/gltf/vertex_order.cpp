@@ -81,7 +81,10 @@ std::vector<VertexOrder> candidate_orders(std::span<const TriangleList> lists,
     for (const auto& [indices, keeps_order] : lists) {
         given.push_back(indices);
         by_vertex.push_back(keeps_order ? indices : in_strips(indices, points.size()));
-        by_point.push_back(keeps_order ? indices : in_strips_of_points(indices, points));
+        const bool has_seams =
+            std::ranges::any_of(indices, [&](Index at) { return points[at] != at; });
+        by_point.push_back(keeps_order || !has_seams ? by_vertex.back()
+                                                     : in_strips_of_points(indices, points));
     }
     std::vector orders{number_vertices(by_vertex, points.size(), {}),
                        number_vertices(by_point, points.size(), {}),
