@@ -201,6 +201,12 @@ void require_place_for_images(const Format& format, const WriteOptions& options)
         "Leave out --external-textures, or write .sinew or .gltf.");
 }
 
+void require_compression(const Format& format) {
+    if (format.holds.compresses) return;
+    throw Error(ErrorCode::usage, fmt::format("a {} file cannot be compressed", format.extension),
+                "Leave out --compress, or write .glb, .gltf or .sinew.");
+}
+
 bool is_character_extension(std::string_view extension) {
     return std::ranges::any_of(formats, [&](const Format& format) {
         return format.extension == extension && !format.holds.is_weights_only &&
