@@ -67,8 +67,8 @@ struct WriteOptions {
     SpaceRequest space;
     /// Allows the output to be the file that the character was read from.
     bool in_place = false;
-    /// Makes a glTF or a `.sinew` as small as `tolerance` allows, which for glTF defaults to 1 mm.
-    /// Other formats ignore it.
+    /// Makes a glTF or a `.sinew` as small as `tolerance` allows, which then defaults to 1 mm, or
+    /// less for a small model. Other formats ignore it.
     bool compress = false;
     /// Puts the images of a `.sinew` in files beside it, as `.gltf`, `.obj` and `.ma` always do.
     /// A format that always embeds them throws `Error`.
