@@ -85,8 +85,8 @@ void ConvertArguments::add_to(Command& command) {
     command.add(
         "Error",
         {{"--tolerance", "LENGTH",
-          "The largest error for verification and --thin (default 1mm), and for "
-          "compressing a .sinew (default 0.1mm, or less for a small model)",
+          "The largest error for verification, --thin and --compress (default 1mm), and for "
+          "the clips of a plain .sinew (default 0.1mm); a small model's .sinew gets less",
           &tolerance},
          {"--compress", "", "Make a glTF or .sinew as small as --tolerance allows",
           &plain.write.compress},

@@ -129,8 +129,8 @@ private:
     void add_floats(Attribute attribute, const runtime::Array<Item>& items, double wanted) {
         const std::span values(reinterpret_cast<const float*>(items.data()),
                                items.size_bytes() / sizeof(float));
-        // A step may be no finer than a float, or than the numbers can count.
-        double step = std::max(wanted, 1e-30);
+        // A step is a float, and no finer than the numbers can count.
+        double step = std::clamp(wanted, 1e-30, 1e30);
         for (const float value : values) step = std::max(step, std::abs(value) * 0x1p-26);
         std::vector<std::int32_t> numbers;
         for (const float value : values)

@@ -52,10 +52,14 @@ bool check_property(Checker& checker, const Asset& asset, const Property& proper
 }
 
 Status check_compressed(Checker& checker, const Array<CompressedFile>& items) {
+    // A modelled bit costs over 1/6000 of a byte, and stands for at most four bytes.
+    constexpr std::uint64_t most_expansion = 1U << 15U;
     const bool is_sound =
         checker.require(items.size() == 1, items) &&
         check_each(checker, items, [&](const CompressedFile& file) {
-            return checker.require(file.plain_size >= sizeof(Asset), file.plain_size) &&
+            const std::uint64_t most = file.coded.size() * most_expansion + file.stored.size();
+            return checker.require(file.plain_size >= sizeof(Asset) && file.plain_size <= most,
+                                   file.plain_size) &&
                    checker.holds(file.coded) && checker.holds(file.stored);
         });
     return is_sound ? Status::compressed : Status::damaged;

@@ -4,6 +4,7 @@
 
 #include "playing.hpp"
 #include "runtime/checksum.hpp"
+#include "runtime/sections.hpp"
 #include "sinew/runtime/compressed.hpp"
 #include "sinew/runtime/metadata.hpp"
 #include "support/animate_every_way.hpp"
@@ -317,6 +318,23 @@ TEST(CompressedFile, PlaysItsFixtureOnceDecompressed) {
     const Bytes plain = packed_arm();
     EXPECT_EQ(runtime::decompressed_size(plain), 0U);
     EXPECT_EQ(runtime::decompress(plain, {}).asset, runtime::open(plain).asset);
+}
+
+TEST(CompressedFile, OpensHoweverCoarseOrRepetitiveItIs) {
+    EXPECT_EQ(unpack_character(compressed(tailed_arm(), 1e40)).meshes.size(), 2U);
+    Character heap = bending_arm();
+    heap.meshes[0].morphs.assign(2000, {"", 0, {{1}}});
+    EXPECT_EQ(unpack_character(compressed(heap)).meshes[0].morphs.size(), 2000U);
+}
+
+TEST(ForgedFile, CannotAskForMoreRoomThanItsStreamsCouldFill) {
+    Bytes file = compressed(tailed_arm());
+    const auto& asset = *reinterpret_cast<const runtime::Asset*>(file.data());
+    const auto* record = runtime::find_section<runtime::CompressedFile>(asset).data();
+    put_word(file, reinterpret_cast<const std::uint8_t*>(record) - file.data(), 0xF0000000);
+    repair_checksum(file);
+    EXPECT_EQ(runtime::open(file).status, Status::damaged);
+    EXPECT_EQ(runtime::decompressed_size(file), 0U);
 }
 
 TEST(ForgedFile, IsRefusedOrDecompressesWithinItsBuffers) {
