@@ -1,6 +1,7 @@
 #include "sinew/weights/bind.hpp"
 
 #include <numbers>
+#include <set>
 
 #include "edit/space.hpp"
 #include "geometry/point_cloud.hpp"
@@ -122,6 +123,20 @@ TEST_F(SkinBinding, LeavesNoPointBareHoweverItLies) {
     for (const Row& row : bound(leg, {}, {.max_influences = 1}).rows) ASSERT_EQ(row.size(), 1U);
 }
 
+TEST_F(SkinBinding, BindsATinyModelAsItDoesALargeOne) {
+    std::vector<double> shares;
+    for (const double scale : {1.0, 1e-5}) {
+        Mesh mesh;
+        add_cylinder(mesh, {0.1, 0.9, 0}, 0.06, 0.85);
+        Character leg = on_legs(mesh);
+        transform_mesh(leg.meshes[0], Transform{.scale = Vec3(scale)}.matrix());
+        for (Node& node : leg.nodes) node.local.translation *= scale;
+        const Row row = bound(leg).rows.at(60);
+        shares.push_back(weight_of(row, node_named(leg, "LeftThigh")));
+    }
+    EXPECT_NEAR(shares[1], shares[0], 0.05);
+}
+
 TEST_F(SkinBinding, GivesADenseMeshTheWeightsOfACoarseOne) {
     std::vector<double> shares;
     for (const Index rings : {41, 401}) {
@@ -174,6 +189,90 @@ TEST_F(SkinBinding, TakesAHatThatNoBoneEnters) {
     Character hat = bare(mesh);
     const JoinedMesh result = bound(hat, {}, {&hero});
     for (const Row& row : result.rows) ASSERT_EQ(row, (Row{{node_named(hat, "head"), 1}}));
+}
+
+TEST_F(SkinBinding, TakesASmallCrownAndNamesItsUnitIfThatIsWrong) {
+    const Character hero = sample_file("hero.fbx");
+    Mesh mesh;
+    add_cylinder(mesh, {0, 1.56, 0}, 0.07, 0.08);
+    Character crown = bare(mesh);
+    const Row row = bound(crown, {}, {&hero}).rows.at(0);
+    EXPECT_EQ(row, (Row{{node_named(crown, "head"), 1}}));
+    transform_mesh(mesh, Transform{.scale = Vec3(100)}.matrix());
+    crown = bare(mesh);
+    EXPECT_TRUE(
+        contains(error_from([&] { bound(crown, {}, {&hero}); }).remedy(), "try --input-scale cm."));
+}
+
+TEST_F(SkinBinding, GivesNoWeightToControlsButSomeToTwistBones) {
+    Mesh mesh;
+    add_cylinder(mesh, {0.1, 0.9, 0}, 0.06, 0.85, 30);
+    Character leg = on_legs(mesh);
+    const auto add = [&](const char* name, const char* parent, double drop) {
+        leg.nodes.push_back({name, node_named(leg, parent), {{0, -drop, 0}}, NodeKind::bone});
+    };
+    add("LeftShinRoll", "LeftShin", 0.15);
+    add("foot-control", "LeftShinRoll", 0.1);
+    add("HeelRoll", "foot-control", 0.05);
+    add("FootIK", "HeelRoll", 0.05);
+    add("ik_foot_root", "LeftThigh", 0.2);
+    add("ik_foot_l", "ik_foot_root", 0.1);
+    std::set<std::string> used;
+    for (const Row& row : bound(leg).rows) {
+        for (const Influence& influence : row) used.insert(leg.nodes[influence.joint].name);
+    }
+    used.erase("hips");
+    EXPECT_EQ(used, (std::set<std::string>{"LeftThigh", "LeftShin", "LeftShinRoll"}));
+}
+
+TEST_F(SkinBinding, LeavesSceneryAlone) {
+    Character alone = sample_file("hero.fbx");
+    Character scene = alone;
+    add_cylinder(scene.meshes.emplace_back(), {0, 0, 0}, 20, 0.1);
+    scene.instances.push_back({static_cast<Index>(scene.nodes.size()), 1});
+    scene.nodes.push_back({"floor"});
+    EXPECT_EQ(bound(scene).rows, bound(alone).rows);
+    EXPECT_FALSE(scene.meshes[1].skin);
+    EXPECT_EQ(report.count("meshes-not-bound"), 1U);
+}
+
+TEST_F(SkinBinding, KeepsEachInstanceInItsPlaceAndOnItsOwnLeg) {
+    Mesh mesh;
+    add_cylinder(mesh, {0.1, 0.4, 0}, 0.06, 0.35);
+    const Character skeleton = on_legs(mesh);
+    for (const Character* other : {static_cast<const Character*>(nullptr), &skeleton}) {
+        Character legs = skeleton;
+        legs.instances.push_back({static_cast<Index>(legs.nodes.size()), 0});
+        legs.nodes.push_back({"second", no_index, {{-0.2, 0, 0}}});
+        const JoinedMesh result = bound(legs, {}, {other});
+        EXPECT_NEAR(result.surface.points.back().x, mesh.points.back().x - 0.2, 1e-9);
+        EXPECT_EQ(result.rows.front(), (Row{{node_named(legs, "LeftShin"), 1}}));
+        EXPECT_EQ(result.rows.back(), (Row{{node_named(legs, "RightShin"), 1}}));
+    }
+}
+
+TEST_F(SkinBinding, LeavesNoPointBareBesideALockedJoint) {
+    Mesh mesh;
+    add_cylinder(mesh, {0.1, 0.9, 0}, 0.06, 0.85);
+    Character leg = on_legs(mesh);
+    for (const Row& row : bound(leg, {.locked = {"LeftShin"}}).rows) {
+        ASSERT_FALSE(row.empty());
+        ASSERT_EQ(weight_of(row, node_named(leg, "LeftShin")), 0);
+    }
+}
+
+TEST_F(SkinBinding, TakesNoSkeletonFromAMeshThatIsNotToBeBound) {
+    const Character hero = sample_file("hero.fbx");
+    Character dressed = hero;
+    add_cylinder(dressed.meshes.emplace_back(Mesh{"hat"}), {0, 1.45, 0}, 0.2, 0.15);
+    dressed.instances.push_back({static_cast<Index>(dressed.nodes.size()), 1});
+    dressed.nodes.push_back({"hat"});
+    EXPECT_TRUE(contains(error_from([&] { bound(dressed, {{"hat"}}, {&hero}); }).cause(),
+                         "other meshes follow"));
+    bound(dressed, {{"hat"}});
+    EXPECT_TRUE(dressed.meshes[1].skin);
+    EXPECT_TRUE(std::ranges::equal(dressed.meshes[0].skin->weights.items(),
+                                   hero.meshes[0].skin->weights.items()));
 }
 
 TEST_F(SkinBinding, RunsFromTheCommandLine) {

@@ -4,7 +4,6 @@
 #include <queue>
 #include <tuple>
 
-
 namespace sinew {
 namespace {
 
@@ -16,7 +15,7 @@ struct Arrival {
     auto operator<=>(const Arrival&) const = default;
 };
 
-/// The voxels that a bone passes through, or else the nearest one.
+/// The voxels that a bone passes through.
 std::vector<Index> voxels_along(const BodyBone& bone, const VoxelVolume& volume) {
     const double cells = glm::distance(bone.head, bone.tail) / volume.cell_size();
     const int steps = 1 + static_cast<int>(std::min(1e3, 2 * cells));
@@ -24,19 +23,23 @@ std::vector<Index> voxels_along(const BodyBone& bone, const VoxelVolume& volume)
     for (int step = 0; step <= steps; ++step)
         voxels.push_back(volume.voxel_at(glm::mix(bone.head, bone.tail, double(step) / steps)));
     std::erase(voxels, no_index);
-    if (!voxels.empty()) return voxels;
+    return voxels;
+}
+
+Index voxel_nearest_to(const BodyBone& bone, const VoxelVolume& volume) {
     Index nearest = 0;
     double least = std::numeric_limits<double>::infinity();
     for (Index voxel = 0; voxel < volume.size(); ++voxel) {
         const double distance = bone.distance_to(volume.centre(voxel));
         if (distance < least) std::tie(nearest, least) = std::pair(voxel, distance);
     }
-    return {nearest};
+    return nearest;
 }
 
 }  // namespace
 
-BoneDistances::BoneDistances(const VoxelVolume& volume, std::span<const BodyBone> bones, std::size_t most)
+BoneDistances::BoneDistances(const VoxelVolume& volume, std::span<const BodyBone> bones,
+                             std::size_t most)
     : most_(most), entries_(volume.size() * most), counts_(volume.size()) {
     // Dijkstra's search from all bones at once. Each voxel keeps its best offers, in order, and an
     // arrival that is no longer among them is stale.
@@ -50,15 +53,23 @@ BoneDistances::BoneDistances(const VoxelVolume& volume, std::span<const BodyBone
         while (place < count && bones[own[place].bone].joint != bones[bone].joint) ++place;
         if (place < count && own[place].distance <= distance) return;
         if (place == count && count < most) ++counts_[voxel];
-        for (place = std::min(place, most - 1); place > 0 && own[place - 1].distance > distance; --place)
+        for (place = std::min(place, most - 1); place > 0 && own[place - 1].distance > distance;
+             --place)
             own[place] = own[place - 1];
         own[place] = {bone, distance};
         queue.push({distance, voxel, bone});
     };
+    const auto start = [&](Index voxel, Index bone) {
+        offer(voxel, bone, bones[bone].distance_to(volume.centre(voxel)));
+    };
+    std::vector<Index> outside;
     for (Index bone = 0; bone < bones.size(); ++bone) {
-        for (const Index voxel : voxels_along(bones[bone], volume))
-            offer(voxel, bone, bones[bone].distance_to(volume.centre(voxel)));
+        const std::vector<Index> voxels = voxels_along(bones[bone], volume);
+        for (const Index voxel : voxels) start(voxel, bone);
+        if (voxels.empty()) outside.push_back(bone);
     }
+    if (outside.size() == bones.size()) return;
+    for (const Index bone : outside) start(voxel_nearest_to(bones[bone], volume), bone);
     while (!queue.empty()) {
         const Arrival arrival = queue.top();
         queue.pop();

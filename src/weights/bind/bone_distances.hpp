@@ -14,7 +14,7 @@ public:
     };
 
     /// It keeps the nearest bone of each of `most` joints. A bone that is outside the volume is
-    /// joined to the nearest voxel.
+    /// joined to the nearest voxel, unless all are, as they are under a hat.
     BoneDistances(const VoxelVolume& volume, std::span<const BodyBone> bones, std::size_t most);
 
     /// The nearest first. There are none in a piece of the volume that no bone reaches.

@@ -8,6 +8,7 @@
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
 #include "model/bounding_box.hpp"
+#include "model/weight_rows.hpp"
 #include "weights/bind/nearest_joints.hpp"
 #include "weights/bind/patches.hpp"
 #include "weights/bind/symmetrize.hpp"
@@ -25,8 +26,8 @@ constexpr double least_weight = 0.02;
 /// Solves `(L + H) w = H p` for each joint, where L is the Laplacian, p the unsmoothed weights, and
 /// H the areas over the squared smoothing lengths. This is the heat equation of Baran and Popović,
 /// "Automatic Rigging and Animation of 3D Characters", 2007.
-std::vector<Row> diffuse(const CotangentLaplacian& laplacian, std::span<const NearestJoints> nearest,
-                         const Report& report) {
+std::vector<Row> diffuse(const CotangentLaplacian& laplacian,
+                         std::span<const NearestJoints> nearest, const Report& report) {
     const auto count = static_cast<Index>(nearest.size());
     std::vector<Eigen::Triplet<double, Index>> entries;
     std::map<Index, std::vector<std::pair<Index, double>>> sources;  // By joint.
@@ -91,7 +92,9 @@ void keep_shells_rigid(const JoinedMesh& joined, const SurfaceGraph& graph,
         for (const auto& [joint, weight] : means[shell]) totals[joint] += weight;
     }
     for (std::size_t shell = 0; shell < shells.size(); ++shell) {
-        Row mean = unit_row(means[shell]);
+        // `unit_row` alone would take the sum over a shell of next to no area for no weights.
+        Row mean;
+        add_row(mean, means[shell], 1 / total_weight(means[shell]));
         const Influence top = std::ranges::max(mean, {}, &Influence::weight);
         // A body whose limbs are small is still not rigid: they move nothing else.
         const bool is_needed = std::ranges::any_of(means[shell], [&](const Influence& other) {
@@ -134,13 +137,15 @@ std::vector<Row> solve_weights(const Character& character, const JoinedMesh& joi
     throw_if_cancelled(report);
 
     const SurfaceGraph graph = weld_seams(joined.surface, joined.rows);
-    const CotangentLaplacian laplacian = cotangent_laplacian(graph, joined.surface.points, triangles);
+    const CotangentLaplacian laplacian =
+        cotangent_laplacian(graph, joined.surface.points, triangles);
     const SurfacePatches patches(joined, graph, laplacian, volume.cell_size());
     std::vector<NearestJoints> nearest(patches.size());
     parallel_for(patches.size(), [&](std::size_t patch) {
         nearest[patch] = finder.at(patches.centres[patch], patches.normals[patch]);
     });
-    std::vector<Row> rows = patches.interpolate(joined, graph, diffuse(patches.laplacian, nearest, report));
+    std::vector<Row> rows =
+        patches.interpolate(joined, graph, diffuse(patches.laplacian, nearest, report));
 
     std::vector<double> radii;
     for (const Index patch : patches.of_cluster) radii.push_back(nearest[patch].radius);
