@@ -191,7 +191,8 @@ Bytes pack_in_space(const Character& character, const EngineSpace& space, Report
     pack_sections(builder, character, space);
     pack_nodes(builder, character.nodes);
     pack_meshes(builder, character, compress ? VertexOrder::by_first_use : VertexOrder::by_joints);
-    pack_clips(builder, character, allowed, tolerance.has_value(), unit, report);
+    // The default of a compressed file is as much as verification allows.
+    pack_clips(builder, character, allowed, tolerance.has_value() || compress, unit, report);
     pack_materials(builder, character);
     Bytes file = seal(builder, space);
 

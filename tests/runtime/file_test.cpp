@@ -320,6 +320,17 @@ TEST(CompressedFile, PlaysItsFixtureOnceDecompressed) {
     EXPECT_EQ(runtime::decompress(plain, {}).asset, runtime::open(plain).asset);
 }
 
+TEST(CompressedFile, KeepsJointsWithNoWeightWithinTheDefaultTolerance) {
+    SKIP_WITHOUT_CORPUS();
+    // The model is so small that a socket's error is measured far outside it.
+    Report report;
+    const Character tiny =
+        read_character(corpus_file("fbx/files/maya_game_sausage_7500_binary_deform.fbx"), report);
+    const Bytes file = write_bytes(tiny, "a.sinew", report, {.compress = true})[0].bytes;
+    const Diff found = diff(tiny, unpack_character(file));
+    EXPECT_TRUE(found.is_same()) << describe(found);
+}
+
 TEST(CompressedFile, OpensHoweverCoarseOrRepetitiveItIs) {
     EXPECT_EQ(unpack_character(compressed(tailed_arm(), 1e40)).meshes.size(), 2U);
     Character heap = bending_arm();
