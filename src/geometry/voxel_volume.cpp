@@ -31,6 +31,16 @@ struct CellGrid {
     std::size_t count;
 };
 
+/// A stray point must not make the cells large. It counts only if the triangles have no extent.
+BoundingBox box_around_triangles(std::span<const Vec3> points,
+                                 std::span<const std::array<Index, 3>> triangles) {
+    BoundingBox box;
+    for (const std::array<Index, 3>& corners : triangles) {
+        for (const Index point : corners) box.add(points[point]);
+    }
+    return box.diagonal() > 0 ? box : box_around(points);
+}
+
 void mark_surface(const CellGrid& grid, const GridTriangle& triangle, std::vector<bool>& is_solid) {
     const auto steps_for = [](const Vec3& way) {
         return 1 + static_cast<int>(2 * glm::length(way));
@@ -121,7 +131,7 @@ std::vector<bool> flood_from_outside(const CellGrid& grid, const std::vector<boo
 
 VoxelVolume::VoxelVolume(std::span<const Vec3> points,
                          std::span<const std::array<Index, 3>> triangles) {
-    const Vec3 sides = box_around(points).sides();
+    const Vec3 sides = box_around_triangles(points, triangles).sides();
     const double finest = std::max({sides.x, sides.y, sides.z}) / most_cells_across;
     // A coarse grid tells how much is solid.
     fill(points, triangles, 4 * finest);
@@ -178,7 +188,7 @@ VoxelVolume::Ascent VoxelVolume::ascend(const Vec3& start, const Vec3& direction
 
 void VoxelVolume::fill(std::span<const Vec3> points,
                        std::span<const std::array<Index, 3>> triangles, double cell_size) {
-    const BoundingBox box = box_around(points);
+    const BoundingBox box = box_around_triangles(points, triangles);
     cell_size_ = cell_size;
     // An odd number of cells about the centre is as symmetric as the mesh.
     sides_ = 2 * Cell(box.half_sides() / cell_size + 0.51) + 3;

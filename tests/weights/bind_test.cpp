@@ -295,6 +295,7 @@ TEST(VoxelVolume, FillsAnOpenTubeAndAClosedOneThatIsInsideOut) {
             return Vec3(radius * std::cos(angle), -along, radius * std::sin(angle));
         });
         if (is_closed) reverse_faces(tube.surface);
+        tube.surface.points.emplace_back(100, 0, 0);  // No face has it.
         const VoxelVolume volume(tube.surface.points, tube.triangles());
         const double cell = volume.cell_size();
         EXPECT_NEAR(static_cast<double>(volume.size()) * cell * cell * cell,
