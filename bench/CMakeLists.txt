@@ -24,6 +24,8 @@ endforeach()
 find_package(assimp REQUIRED)
 target_link_libraries(sinew_load_ratio PRIVATE assimp::assimp)
 
+target_link_libraries(sinew_lod_ratio PRIVATE meshoptimizer::meshoptimizer)
+
 target_sources(sinew_raster_ratio PRIVATE ${PROJECT_SOURCE_DIR}/tests/outside/mesa.cpp)
 target_include_directories(sinew_raster_ratio PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 pkg_check_modules(osmesa REQUIRED IMPORTED_TARGET osmesa)

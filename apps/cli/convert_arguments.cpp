@@ -71,6 +71,7 @@ void ConvertArguments::add_to(Command& command) {
          {"--thin", "", "Keyframe reduction: remove keyframes within --tolerance", &thins},
          {"--no-mesh", "", "Write only the skeleton and the clips", &edits.drop_meshes}});
     add_mesh_options(command, edits);
+    lod.add_to(command);
     command.add(
         "Skeleton and skin",
         {{"--prune-joints", "", "Remove the joints that move nothing", &edits.prune_joints},
@@ -100,6 +101,7 @@ ConvertOptions ConvertArguments::options(const ReadOptions& read) const {
     all.limit_method = to_limit_method("--limit-method", limit_method);
     if (tolerance) all.write.tolerance = all.tolerance = to_metres(*tolerance);
     all.verify = !skips_check;
+    lod.apply(all);
     for (const std::string& range : ranges) all.edits.ranges.push_back(to_range(range));
     for (const std::string& rename : renames) {
         const auto [clip, name] = split_pair("--rename", rename, "'Take 001=walk'");

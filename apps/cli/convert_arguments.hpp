@@ -4,10 +4,20 @@
 
 namespace sinew::cli {
 
+struct LodArguments {
+    std::optional<std::string> targets;
+    std::optional<std::string> influences;
+    bool has_files = false;
+
+    void add_to(Command& command);
+    void apply(ConvertOptions& options) const;
+};
+
 /// What `convert` and `batch` do to each character.
 struct ConvertArguments {
     ConvertOptions plain;  ///< The options that need no parsing.
     LayoutArguments layout;
+    LodArguments lod;
     std::string limit_method = "fit";
     std::optional<std::string> tolerance;
     bool skips_check = false;

@@ -57,6 +57,7 @@ struct ConversionArguments {
 void print(const Conversion& conversion, bool with_verdict) {
     for (const RetargetedClip& clip : conversion.retargeted)
         std::fputs(describe(clip).c_str(), stdout);
+    for (const LodResult& level : conversion.levels) std::fputs(describe(level).c_str(), stdout);
     print_written(conversion.files_written);
     if (conversion.packing) std::fputs(describe(*conversion.packing).c_str(), stdout);
     if (with_verdict) std::fputs(describe_verdict(conversion).c_str(), stdout);

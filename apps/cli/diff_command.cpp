@@ -30,6 +30,8 @@ Command diff_command() {
          &arguments->options.meshes},
         {"--clip", "CLIP", "Compare only this clip, by name or number from 0; likewise",
          &arguments->options.clips},
+        {"--surface", "", "Measure from points to faces, for meshes whose points do not correspond",
+         &arguments->options.surface},
         {"-o,--output", "FILE", "Also draw the worst pose as a .png, or write an .html report",
          &arguments->output},
         {"--json", "", "Print JSON", &arguments->json}};

@@ -48,7 +48,11 @@ Command fix_command() {
         WriteOptions write = arguments->layout.write_options();
         write.in_place = arguments->output.in_place;
         Character character = arguments->input.load(report);
+        const bool had_levels = !character.levels.empty();
         const std::vector<Change> changes = fix(character, arguments->options);
+        if (had_levels && character.levels.empty())
+            report.warn("levels-outdated",
+                        "the repairs removed the levels of detail: add them with convert --lod");
         std::error_code missing;
         const bool stays = changes.empty() && write.in_place &&
                            arguments->input.inputs.size() == 1 &&

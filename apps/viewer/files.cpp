@@ -1,5 +1,7 @@
 #include "files.hpp"
 
+#include "sinew/pipeline/edits.hpp"
+
 namespace sinew::viewer {
 
 using namespace std::chrono_literals;
@@ -63,6 +65,7 @@ std::unique_ptr<Document> Files::poll() {
         loading_ = std::async(std::launch::async, [inputs = inputs_, options = options_] {
             Report report;
             Character character = load(inputs, report, options);
+            keep_level(character, 0);
             return std::make_unique<Document>(std::move(character), std::move(report));
         });
     }

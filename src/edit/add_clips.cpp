@@ -9,6 +9,7 @@
 #include "animation/skeleton_check.hpp"
 #include "base/messages.hpp"
 #include "edit/append_meshes.hpp"
+#include "edit/levels.hpp"
 #include "edit/space.hpp"
 #include "pose/clip_queries.hpp"
 #include "skeleton/match_skeletons.hpp"
@@ -107,10 +108,11 @@ private:
     [[nodiscard]] std::pair<Index, Index> find_morph(std::string_view mesh_name,
                                                      const std::string& name) const {
         std::pair<Index, Index> best{no_index, no_index};
+        const std::vector<bool> is_lower = lower_meshes(target_);
         for (Index mesh = 0; mesh < target_.meshes.size(); ++mesh) {
             const std::vector<Morph>& morphs = target_.meshes[mesh].morphs;
             const auto found = std::ranges::find(morphs, name, &Morph::name);
-            if (found == morphs.end()) continue;
+            if (found == morphs.end() || is_lower[mesh]) continue;
             if (best.first == no_index ||
                 bare_name(target_.meshes[mesh].name) == bare_name(mesh_name)) {
                 best = {mesh, static_cast<Index>(found - morphs.begin())};

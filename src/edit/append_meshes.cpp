@@ -61,6 +61,8 @@ void append_meshes(Character& character, Character& more, std::span<const Index>
     }
     for (const auto& [node, mesh, visible] : more.instances)
         character.instances.push_back({nodes[node], first_mesh + mesh, visible});
+    for (const auto& [full, mesh, error] : more.levels)
+        character.levels.push_back({first_mesh + full, first_mesh + mesh, error});
     add_credit(character, more.copyright);
 }
 

@@ -71,27 +71,44 @@ void mark_fitting(const Character& character, const std::string& pattern, bool v
 
 }  // namespace
 
-void keep_instances(Character& character, const std::vector<bool>& is_kept) {
+void keep_only_instances(Character& character, const std::vector<bool>& is_kept) {
     const std::vector<Index> instances = keep_items(character.instances, is_kept);
+    for (Clip& clip : character.clips) {
+        for (VisibilityTrack& track : clip.visibility_tracks)
+            track.instance = instances[track.instance];
+        std::erase_if(clip.visibility_tracks,
+                      [](const VisibilityTrack& track) { return track.instance == no_index; });
+    }
+}
+
+void keep_meshes(Character& character, const std::vector<bool>& is_kept) {
+    const std::vector<Index> meshes = keep_items(character.meshes, is_kept);
+    for (Instance& instance : character.instances) instance.mesh = meshes[instance.mesh];
+    for (Clip& clip : character.clips) {
+        for (MorphTrack& track : clip.morph_tracks) track.mesh = meshes[track.mesh];
+        std::erase_if(clip.morph_tracks,
+                      [](const MorphTrack& track) { return track.mesh == no_index; });
+    }
+    for (LevelOfDetail& level : character.levels)
+        level = {meshes[level.full_mesh], meshes[level.mesh], level.error};
+    std::erase_if(character.levels, [](const LevelOfDetail& level) {
+        return level.full_mesh == no_index || level.mesh == no_index;
+    });
+}
+
+void keep_instances(Character& character, const std::vector<bool>& is_kept) {
+    keep_only_instances(character, is_kept);
     std::vector<bool> is_placed(character.meshes.size());
     for (const Instance& instance : character.instances) is_placed[instance.mesh] = true;
+    for (const LevelOfDetail& level : character.levels)
+        is_placed[level.mesh] = is_placed[level.full_mesh];
     // With no skin to list them, only their kind says which nodes are joints.
     for (std::size_t mesh = 0; mesh < is_placed.size(); ++mesh) {
         for (const Joint& joint : joints_of(character.meshes[mesh])) {
             if (!is_placed[mesh]) character.nodes[joint.node].kind = NodeKind::bone;
         }
     }
-    const std::vector<Index> meshes = keep_items(character.meshes, is_placed);
-    for (Instance& instance : character.instances) instance.mesh = meshes[instance.mesh];
-    for (Clip& clip : character.clips) {
-        for (MorphTrack& track : clip.morph_tracks) track.mesh = meshes[track.mesh];
-        for (VisibilityTrack& track : clip.visibility_tracks)
-            track.instance = instances[track.instance];
-        std::erase_if(clip.morph_tracks,
-                      [](const MorphTrack& track) { return track.mesh == no_index; });
-        std::erase_if(clip.visibility_tracks,
-                      [](const VisibilityTrack& track) { return track.instance == no_index; });
-    }
+    keep_meshes(character, is_placed);
     drop_unused_materials(character);
 }
 

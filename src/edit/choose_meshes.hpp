@@ -10,6 +10,12 @@ namespace sinew {
 /// Their nodes stay.
 void keep_instances(Character& character, const std::vector<bool>& is_kept);
 
+/// Removes the other instances and their visibility tracks, and nothing else.
+void keep_only_instances(Character& character, const std::vector<bool>& is_kept);
+
+/// Removes the other meshes, which have no instance, and the tracks and levels that name them.
+void keep_meshes(Character& character, const std::vector<bool>& is_kept);
+
 /// Keeps the instances whose mesh or node fits one of `kept`, or all if there is none, but not
 /// those that fit one of `dropped`. Throws `Error` with `ErrorCode::usage` at a pattern that fits
 /// none.

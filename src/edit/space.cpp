@@ -115,6 +115,7 @@ void change_space(Character& character, const SpaceChange& world, const SpaceCha
             joint.inverse_bind = into_local * joint.inverse_bind * out_of_local;
         }
     }
+    for (LevelOfDetail& level : character.levels) level.error *= world.scale;
 
     const LocalChange for_roots(world, local);
     const LocalChange for_children(local, local);

@@ -27,11 +27,18 @@ namespace {
 using enum SpaceRule;
 
 constexpr FormatTraits phong{.has_pbr = false};
-constexpr Capabilities sinew_holds{
-    .space = states_all, .has_visibility_keys = false, .is_packed = true, .has_events = true};
-constexpr Capabilities fbx_holds{
-    .space = states_axes, .metres_per_unit = 0.01, .traits = phong, .has_events = true};
-constexpr Capabilities gltf_holds{.traits = {.colors_tint = true}, .has_events = true};
+constexpr Capabilities sinew_holds{.space = states_all,
+                                   .has_visibility_keys = false,
+                                   .is_packed = true,
+                                   .has_events = true,
+                                   .has_levels = true};
+constexpr Capabilities fbx_holds{.space = states_axes,
+                                 .metres_per_unit = 0.01,
+                                 .traits = phong,
+                                 .has_events = true,
+                                 .has_levels = true};
+constexpr Capabilities gltf_holds{
+    .traits = {.colors_tint = true}, .has_events = true, .has_levels = true};
 constexpr Capabilities maya_holds{
     .metres_per_unit = 0.01, .traits = phong, .names_clips = false, .keeps_source_bytes = true};
 constexpr Capabilities bvh_holds{.space = states_nothing,

@@ -36,6 +36,7 @@ struct Capabilities {
     /// Its writer puts changes back among the source's own bytes, which are not to be decoded.
     bool keeps_source_bytes = false;
     bool has_events = false;  ///< And loop flags.
+    bool has_levels = false;  ///< Of detail.
 };
 
 /// One row for each file extension. What a format does not do is null.

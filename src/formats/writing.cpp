@@ -2,6 +2,7 @@
 
 #include "base/progress.hpp"
 #include "base/report_file.hpp"
+#include "edit/levels.hpp"
 #include "formats/steps.hpp"
 #include "formats/table.hpp"
 #include "io/interrupts.hpp"
@@ -54,6 +55,14 @@ FileSet encode_character(const Character& character, const std::filesystem::path
         const ReportFile about(report, path);
         const Format& format = format_to_write(path);
         validate(character);
+        if (!format.holds.has_levels && !character.levels.empty()) {
+            if (!format.holds.is_weights_only)
+                report.warn("levels-left-out",
+                            "left out levels of detail, which the format cannot hold: --lod-files "
+                            "writes a file for each",
+                            count_levels(character));
+            return encode_character(at_level(character, 0), path, report, options, destination);
+        }
         if (!format.holds.takes_weight_sets) require_more_than_weights(character);
         Output output{path,
                       options,

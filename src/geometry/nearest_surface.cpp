@@ -41,6 +41,11 @@ Vec3 nearest_shares(const std::array<Vec3, 3>& corners, const Vec3& normal, cons
 
 }  // namespace
 
+Vec3 nearest_shares(const std::array<Vec3, 3>& corners, const Vec3& position) {
+    return nearest_shares(corners, glm::cross(corners[1] - corners[0], corners[2] - corners[0]),
+                          position);
+}
+
 /// A bounding volume hierarchy, split at medians down to single triangles. A node over n triangles
 /// and its descendants take 2n - 1 places: itself, its first half, then its second.
 struct NearestSurface::Tree {

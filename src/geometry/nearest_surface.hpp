@@ -10,6 +10,9 @@
 
 namespace sinew {
 
+/// The shares of a triangle's corners in its nearest place to `position`.
+Vec3 nearest_shares(const std::array<Vec3, 3>& corners, const Vec3& position);
+
 /// Finds the nearest place on some triangles. Any number of threads may ask at once.
 class NearestSurface {
 public:

@@ -227,6 +227,31 @@ void check_clip(const Clip& clip, const Character& character) {
     }
 }
 
+void check_levels(const Character& character) {
+    std::vector<bool> is_taken(character.meshes.size());
+    for (const Instance& instance : character.instances) is_taken[instance.mesh] = true;
+    for (const Clip& clip : character.clips) {
+        for (const MorphTrack& track : clip.morph_tracks) is_taken[track.mesh] = true;
+    }
+    for (const LevelOfDetail& level : character.levels) {
+        if (std::max(level.full_mesh, level.mesh) >= is_taken.size())
+            throw damaged("a level of detail names a mesh that is not there");
+        is_taken[level.full_mesh] = true;
+    }
+    for (const LevelOfDetail& level : character.levels) {
+        const Mesh& full = character.meshes[level.full_mesh];
+        const Mesh& lower = character.meshes[level.mesh];
+        const Subject subject{"level of detail", lower.name};
+        subject.require(!is_taken[level.mesh], "its mesh has another use too");
+        is_taken[level.mesh] = true;
+        subject.require(!lower.faces.empty() && !full.faces.empty(),
+                        "it or its full mesh has no faces");
+        subject.require(lower.morphs.size() == full.morphs.size(),
+                        "it has not the morphs of its full mesh");
+        subject.require(is_sound(level.error) && level.error >= 0, "its error is not a length");
+    }
+}
+
 }  // namespace
 
 void validate(const Character& character) {
@@ -244,6 +269,7 @@ void validate(const Character& character) {
     }
     for (const Clip& clip : character.clips) check_clip(clip, character);
     for (const WeightSet& set : character.weight_sets) check_weight_set(set);
+    check_levels(character);
 }
 
 }  // namespace sinew

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/budget.hpp"
 #include "pack/builder.hpp"
 #include "sinew/model/mesh.hpp"
 
@@ -11,5 +12,8 @@ void pack_mesh(Builder& builder, const Mesh& mesh, runtime::Mesh& packed);
 
 /// The source's points in their order, with triangles for faces. The morphs' weights are left at 0.
 Mesh unpack_mesh(const runtime::Mesh& packed);
+
+/// The same for one of an asset's, with its stored morph weights.
+Mesh unpack_stored_mesh(const runtime::Asset& asset, const runtime::Mesh& packed, Budget& budget);
 
 }  // namespace sinew::pack

@@ -6,8 +6,10 @@
 #include <fmt/format.h>
 
 #include "base/messages.hpp"
+#include "edit/levels.hpp"
 #include "pack/clips.hpp"
 #include "pack/floats.hpp"
+#include "pack/levels.hpp"
 #include "pack/meshes.hpp"
 #include "pack/sections.hpp"
 #include "runtime/checksum.hpp"
@@ -172,19 +174,23 @@ bool colors_always_tint(const Character& character) {
     return source != nullptr ? source->colors_tint : character.origin.traits.colors_tint;
 }
 
-Bytes pack_in_space(const Character& character, const EngineSpace& space, Report& report,
+Bytes pack_in_space(const Character& whole, const EngineSpace& space, Report& report,
                     std::optional<double> tolerance) {
     if (tolerance && !(*tolerance >= 0 && std::isfinite(*tolerance))) {
         throw Error(ErrorCode::usage, "the tolerance is not a length", "Give one such as 0.1mm.");
     }
-    validate(character);
+    validate(whole);
+    std::optional<Character> without_levels;
+    if (!whole.levels.empty()) without_levels = at_level(whole, 0);
+    const Character& character = without_levels ? *without_levels : whole;
     const double unit = space.metres_per_unit;
     const double allowed = (tolerance ? *tolerance : default_tolerance(character, unit)) / unit;
 
     Builder builder;
-    pack_sections(builder, character, space);
+    auto* levels = pack_sections(builder, character, space, !whole.levels.empty());
     pack_nodes(builder, character.nodes);
     pack_meshes(builder, character);
+    if (levels != nullptr) pack_levels(builder, whole, *levels);
     pack_clips(builder, character, allowed, tolerance.has_value(), unit, report);
     pack_materials(builder, character);
     Bytes file = seal(builder, space);

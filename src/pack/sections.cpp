@@ -87,15 +87,16 @@ runtime::Array<Item>& start_section(runtime::Section<>& section) {
 
 }  // namespace
 
-void pack_sections(Builder& builder, const Character& character, const EngineSpace& space) {
+runtime::Array<runtime::MeshLevels>* pack_sections(Builder& builder, const Character& character,
+                                                   const EngineSpace& space, bool has_levels) {
     const bool has_events = std::ranges::any_of(
         character.clips, [](const Clip& clip) { return clip.loops || !clip.events.empty(); });
     const std::optional<HumanoidMeasures> humanoid = measure_humanoid(character, space);
     const std::vector<OwnedProperty> properties = list_properties(character);
     const std::array is_needed{has_events, humanoid.has_value(), !character.copyright.empty(),
-                               !properties.empty()};
+                               !properties.empty(), has_levels};
     const auto count = static_cast<std::size_t>(std::ranges::count(is_needed, true));
-    if (count == 0) return;
+    if (count == 0) return nullptr;
 
     auto section = builder.add_sections(count).begin();
     if (has_events)
@@ -110,6 +111,7 @@ void pack_sections(Builder& builder, const Character& character, const EngineSpa
     }
     if (!properties.empty())
         pack_properties(builder, properties, start_section<runtime::Property>(*section++));
+    return has_levels ? &start_section<runtime::MeshLevels>(*section) : nullptr;
 }
 
 void unpack_sections(const runtime::Asset& asset, Character& character, Budget& budget) {

@@ -8,8 +8,9 @@
 namespace sinew::pack {
 
 /// Comes before all else that is laid out. A character that needs no section stays at version 1,
-/// which earlier runtimes open too.
-void pack_sections(Builder& builder, const Character& character, const EngineSpace& space);
+/// which earlier runtimes open too. If `has_levels`, it returns their section, still empty.
+runtime::Array<runtime::MeshLevels>* pack_sections(Builder& builder, const Character& character,
+                                                   const EngineSpace& space, bool has_levels);
 
 /// For a character that has the asset's nodes, meshes, materials and clips.
 void unpack_sections(const runtime::Asset& asset, Character& character, Budget& budget);

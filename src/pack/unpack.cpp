@@ -1,5 +1,6 @@
 #include "pack/clips.hpp"
 #include "pack/floats.hpp"
+#include "pack/levels.hpp"
 #include "pack/meshes.hpp"
 #include "pack/pack.hpp"
 #include "pack/sections.hpp"
@@ -73,6 +74,14 @@ EngineSpace space_of(const runtime::Asset& asset) {
             space.uv_origin == runtime::UvOrigin::top_left};
 }
 
+Mesh unpack_stored_mesh(const runtime::Asset& asset, const runtime::Mesh& packed, Budget& budget) {
+    spend_on_corners(packed, budget);
+    Mesh mesh = unpack_mesh(packed);
+    for (std::size_t morph = 0; morph < mesh.morphs.size(); ++morph)
+        mesh.morphs[morph].weight = asset.stored_morph_weights[packed.first_morph + morph];
+    return mesh;
+}
+
 Character unpack(const runtime::Asset& asset, Budget& budget) {
     Character character;
     for (std::size_t node = 0; node < asset.parents.size(); ++node) {
@@ -80,12 +89,8 @@ Character unpack(const runtime::Asset& asset, Budget& budget) {
                                    widen(asset.stored_locals[node]),
                                    static_cast<NodeKind>(asset.node_kinds[node])});
     }
-    for (const runtime::Mesh& packed : asset.meshes) {
-        spend_on_corners(packed, budget);
-        Mesh& mesh = character.meshes.emplace_back(unpack_mesh(packed));
-        for (std::size_t morph = 0; morph < mesh.morphs.size(); ++morph)
-            mesh.morphs[morph].weight = asset.stored_morph_weights[packed.first_morph + morph];
-    }
+    for (const runtime::Mesh& packed : asset.meshes)
+        character.meshes.push_back(unpack_stored_mesh(asset, packed, budget));
     for (const runtime::Instance& instance : asset.instances)
         character.instances.push_back({instance.node, instance.mesh, instance.visible != 0});
     for (const runtime::Clip& clip : asset.clips)
@@ -97,6 +102,7 @@ Character unpack(const runtime::Asset& asset, Budget& budget) {
             {std::string(image.name.view()), Bytes(image.bytes.begin(), image.bytes.end())});
     }
     unpack_sections(asset, character, budget);
+    unpack_levels(asset, character, budget);
     character.origin.record = Source{asset.colors_tint != 0};
     leave_space(character, space_of(asset));
     return character;

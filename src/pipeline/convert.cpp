@@ -1,10 +1,14 @@
+#include <fmt/format.h>
+
 #include "animation/clip_time.hpp"
 #include "base/messages.hpp"
 #include "base/progress.hpp"
+#include "edit/levels.hpp"
 #include "formats/table.hpp"
 #include "pack/pack.hpp"
 #include "pipeline/depfile.hpp"
 #include "pipeline/loader.hpp"
+#include "pipeline/make_levels.hpp"
 #include "pipeline/recipe.hpp"
 #include "pipeline/steps.hpp"
 #include "pipeline/verify.hpp"
@@ -141,37 +145,40 @@ void require_sound_options(const Target& target) {
     if (target.options.max_influences == 0U) {
         throw Error(ErrorCode::usage, "a point cannot have no influences", "Allow 1 or more.");
     }
+    require_sound_targets(target.options.lod);
+    if (!target.options.lod.empty() && !target.options.lod_files &&
+        !format_to_write(target.path).holds.has_levels) {
+        throw Error(ErrorCode::usage, "the format cannot hold levels of detail",
+                    "Add --lod-files, or write .glb, .gltf, .fbx or .sinew.", {}, target.path);
+    }
     if (target.options.strict && !target.options.verify) {
         throw Error(ErrorCode::usage, "--strict needs the check that --no-verify skips",
                     "Give one of them.");
     }
 }
 
-/// Encodes and measures one output. Its verdict joins that of `conversion`.
-FileSet encode_target(Character character, const Target& target, Destination destination,
-                      std::span<const Report::Entry> earlier, Report& report,
-                      Conversion& conversion) {
-    const auto& [output, options] = target;
-    const Format& format = format_to_write(output);
-    if (!options.clips.empty()) keep_clips(character, options.clips);
-    const std::optional<Character> whole = apply_lossy_options(character, format, options, report);
-    FileSet files = encode_character(character, output, report, options.write, destination);
-    if (format.holds.is_packed)
-        conversion.packing = measure_packing(pack::open_asset(files.files.front().bytes));
-    Conversion own{.reasons = losses_in(report, earlier, options)};
-    if (options.verify) {
-        verify(whole ? *whole : character, files, output, options, report, own);
-    } else {
-        own.reasons.emplace_back(not_measured);
-    }
+void join_verdicts(Conversion& all, const Conversion& own, const std::string& prefix = {}) {
     for (const std::string& reason : own.reasons) {
-        if (std::ranges::count(conversion.reasons, reason) == 0)
-            conversion.reasons.push_back(reason);
+        if (std::ranges::count(all.reasons, reason) +
+                std::ranges::count(all.reasons, prefix + reason) ==
+            0)
+            all.reasons.push_back(prefix + reason);
     }
-    if (own.verification && (!conversion.verification ||
-                             own.verification->diff.max_mm > conversion.verification->diff.max_mm))
-        conversion.verification = own.verification;
-    return files;
+    if (own.verification &&
+        (!all.verification || own.verification->diff.max_mm > all.verification->diff.max_mm))
+        all.verification = own.verification;
+}
+
+void add_levels(Character& character, const ConvertOptions& options, Report& report,
+                Conversion& conversion) {
+    if (options.lod.empty()) return;
+    conversion.levels = make_levels(character, options.lod, report);
+    for (const LodResult& level : conversion.levels) {
+        if (level.met) continue;
+        report.warn("level-missed", describe_miss(level, options.lod[level.level - 1]));
+        join_verdicts(conversion,
+                      {.reasons = {fmt::format("level {} misses its target", level.level)}});
+    }
 }
 
 OutputFile map_file(const RetargetJob& job) {
@@ -197,8 +204,65 @@ void append_files(FileSet& all, FileSet more) {
     append(&FileSet::links);
 }
 
+/// A whole character for each lower level, which leaves `character` with none.
+FileSet encode_level_files(Character& character, const Target& target, Destination destination,
+                           const Report& report, Conversion& conversion) {
+    const auto& [output, options] = target;
+    if (character.levels.empty()) {
+        throw Error(ErrorCode::usage, "--lod-files has no levels of detail to write",
+                    "Add --lod, or name an input that has some.");
+    }
+    FileSet all;
+    for (std::size_t level = 1; level <= count_levels(character); ++level) {
+        const Character lower = at_level(character, level);
+        const std::filesystem::path path =
+            output.parent_path() /
+            text_path(level_name(path_text(output.stem()), level) + path_text(output.extension()));
+        // The full character's file has the same to report.
+        Report discarded = scratch_report(report);
+        FileSet files = encode_character(lower, path, discarded, options.write, destination);
+        Conversion own;
+        if (options.verify) verify(lower, lower, files, path, options, discarded, own);
+        join_verdicts(conversion, own, fmt::format("level {}: ", level));
+        append_files(all, std::move(files));
+    }
+    drop_levels(character);
+    return all;
+}
+
+/// Encodes and measures one output. Its verdict joins that of `conversion`.
+FileSet encode_target(Character character, const Target& target, Destination destination,
+                      std::span<const Report::Entry> earlier, Report& report,
+                      Conversion& conversion) {
+    const auto& [output, options] = target;
+    const Format& format = format_to_write(output);
+    if (!options.clips.empty()) keep_clips(character, options.clips);
+    const std::optional<Character> whole = apply_lossy_options(character, format, options, report);
+    // A recipe's outputs may leave out the meshes for themselves.
+    if (!options.edits.drop_meshes) add_levels(character, options, report, conversion);
+    FileSet level_files;
+    if (options.lod_files && !options.edits.drop_meshes)
+        level_files = encode_level_files(character, target, destination, report, conversion);
+    FileSet files = encode_character(character, output, report, options.write, destination);
+    if (format.holds.is_packed)
+        conversion.packing = measure_packing(pack::open_asset(files.files.front().bytes));
+    Conversion own{.reasons = losses_in(report, earlier, options)};
+    if (options.verify) {
+        const Character& source = whole ? *whole : character;
+        const bool keeps_levels = options.lod.empty() && !options.lod_files;
+        verify(source, keeps_levels ? source : character, files, output, options, report, own);
+    } else {
+        own.reasons.emplace_back(not_measured);
+    }
+    join_verdicts(conversion, own);
+    append_files(files, std::move(level_files));
+    return files;
+}
+
 Conversion convert_files(std::span<const InputFile> inputs, const std::filesystem::path& output,
                          Report& report, const ConvertOptions& options, Destination destination) {
+    if (options.edits.drop_meshes && (!options.lod.empty() || options.lod_files))
+        throw Error(ErrorCode::usage, "levels of detail need the meshes", "Leave out --no-mesh.");
     const std::vector<Target> targets = targets_of(inputs, output, options);
     // A wrong extension should not wait for a long read.
     for (const Target& target : targets) require_sound_options(target);

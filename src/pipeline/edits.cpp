@@ -6,6 +6,7 @@
 #include "base/messages.hpp"
 #include "edit/choose_meshes.hpp"
 #include "edit/engine_space.hpp"
+#include "edit/levels.hpp"
 #include "pack/reduce_keys.hpp"
 #include "pipeline/humanoid_map.hpp"
 #include "pipeline/steps.hpp"
@@ -179,6 +180,10 @@ void apply_edits(Character& character, const Edits& edits, Report& report) {
     edit_motion(character, edits, report);
     edit_storage(character, edits, report);
     if (edits.drop_meshes) drop_meshes(character, report);
+}
+
+void keep_level(Character& character, unsigned level) {
+    character = at_level(std::move(character), level);
 }
 
 void convert_space(Character& character, const SpaceRequest& space) {

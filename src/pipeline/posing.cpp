@@ -1,5 +1,6 @@
 #include <functional>
 
+#include "edit/levels.hpp"
 #include "edit/space.hpp"
 #include "geometry/folds.hpp"
 #include "geometry/normals.hpp"
@@ -44,7 +45,9 @@ JsonValue pose_json(const Character& character, const Pose& pose, const std::vec
     }
     JsonValue skins = JsonValue::array();
     JsonValue morphs = JsonValue::array();
+    const std::vector<bool> is_lower = lower_meshes(character);
     for (std::size_t index = 0; index < character.meshes.size(); ++index) {
+        if (is_lower[index]) continue;
         const Mesh& mesh = character.meshes[index];
         for (std::size_t morph = 0; morph < mesh.morphs.size(); ++morph) {
             morphs.push_back({{"mesh", mesh.name},

@@ -62,6 +62,9 @@ std::string settings_of(const ConvertOptions& options) {
                   options.retarget.clips,
                   path_text(options.retarget.map)};
     if (humanoid) all.push_back("humanoid");
+    for (const auto& [share, tolerance, influences] : options.lod)
+        all.push_back({"lod", share, or_null(tolerance), or_null(influences)});
+    if (options.lod_files) all.push_back("lod-files");
     for (const auto& [clip, name] : mirrors) all.push_back({"mirror", clip, name});
     for (const auto& [clip, name, time, in_seconds] : events)
         all.push_back({clip, name, time, in_seconds});

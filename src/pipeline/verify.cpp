@@ -9,6 +9,7 @@
 #include "base/progress.hpp"
 #include "check/diff/joints.hpp"
 #include "check/diff/skeletons.hpp"
+#include "edit/levels.hpp"
 #include "formats/steps.hpp"
 #include "formats/table.hpp"
 #include "io/paths.hpp"
@@ -155,6 +156,18 @@ void measure(const Character& source, const Character& back, const Format& forma
     }
 }
 
+void measure_levels(const Character& source, const Character& back, const Format& format,
+                    const ConvertOptions& options, Report& report, Conversion& conversion) {
+    for (std::size_t level = 1; level <= count_levels(source); ++level) {
+        Conversion own;
+        Report discarded = scratch_report(report);
+        measure(at_level(source, level), at_level(back, level), format, options, discarded, own);
+        // What is wrong with the full mesh is wrong with its levels too.
+        if (own.reasons.empty() || !conversion.reasons.empty()) continue;
+        conversion.reasons.push_back(fmt::format("level {}: {}", level, own.reasons[0]));
+    }
+}
+
 /// Of a mesh, which does not matter to one who leaves the meshes out.
 bool is_about_meshes(std::string_view id) {
     constexpr std::array ids{"additive-cluster",  "blend-shape",         "cluster-without-joint",
@@ -189,8 +202,9 @@ std::vector<std::string> losses_in(const Report& report, std::span<const Report:
     return reasons;
 }
 
-void verify(const Character& source, const FileSet& files, const fs::path& output,
-            const ConvertOptions& options, Report& report, Conversion& conversion) {
+void verify(const Character& source, const Character& with_levels, const FileSet& files,
+            const fs::path& output, const ConvertOptions& options, Report& report,
+            Conversion& conversion) {
     const Format& format = format_to_write(output);
     if (format.has_positions != nullptr && !format.has_positions(options.write)) {
         conversion.reasons.emplace_back("the output holds no point or joint to measure");
@@ -208,6 +222,8 @@ void verify(const Character& source, const FileSet& files, const fs::path& outpu
             measure(stand_in_for(source.weight_sets), back, format, options, report, conversion);
         } else {
             measure(source, back, format, options, report, conversion);
+            if (format.holds.has_levels)
+                measure_levels(with_levels, back, format, options, report, conversion);
         }
     } catch (const Error& error) {
         if (error.code() == ErrorCode::cancelled) throw;

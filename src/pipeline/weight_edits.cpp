@@ -4,6 +4,7 @@
 #include <map>
 
 #include "check/diff/control.hpp"
+#include "edit/levels.hpp"
 #include "formats/table.hpp"
 #include "weights/matching/extract.hpp"
 #include "weights/tools/scope.hpp"
@@ -69,6 +70,7 @@ WeightEdit edit_weights(std::span<const std::filesystem::path> inputs,
     // A wrong extension should not wait for a long job.
     space_for(format_to_write(output), write.space);
     Character character = load(inputs, report, read);
+    drop_outdated_levels(character, report);
     WeightEdit edit;
     try {
         edit = character.weight_sets.empty()
@@ -89,6 +91,7 @@ std::vector<std::filesystem::path> export_weights(Character character,
         throw Error(ErrorCode::usage, "the extension names no format for weights alone",
                     "Use .csv, .xml, .json, .jSkin or .weightMap.", {}, output);
     }
+    drop_levels(character);
     if (meshes.empty()) return write_character(character, output, report, options);
 
     const bool has_sets = !character.weight_sets.empty();

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/messages.hpp"
+#include "edit/levels.hpp"
 #include "io/text.hpp"
 #include "model/bounding_box.hpp"
 #include "model/weight_rows.hpp"
@@ -167,6 +168,39 @@ JsonValue mesh_json(const Character& character, const Mesh& mesh) {
             {"influences", influences}};
 }
 
+std::string mesh_and_level_lines(const Character& character) {
+    const std::vector<std::vector<LevelOfDetail>> levels = levels_by_mesh(character);
+    const std::vector<bool> is_lower = lower_meshes(character);
+    std::string text;
+    for (std::size_t mesh = 0; mesh < levels.size(); ++mesh) {
+        if (!is_lower[mesh]) text += mesh_lines(character.meshes[mesh]);
+        std::size_t number = 0;
+        for (const LevelOfDetail& level : levels[mesh]) {
+            const Mesh& lower = character.meshes[level.mesh];
+            text +=
+                fmt::format("    level {}: {} triangles, {} joints, within {:.3g} mm\n", ++number,
+                            lower.triangle_count(), joints_of(lower).size(), level.error * 1000);
+        }
+    }
+    return text;
+}
+
+/// Each full mesh lists its levels, if it has any.
+JsonValue meshes_json(const Character& character) {
+    const std::vector<std::vector<LevelOfDetail>> levels = levels_by_mesh(character);
+    const std::vector<bool> is_lower = lower_meshes(character);
+    JsonValue all = JsonValue::array();
+    for (std::size_t mesh = 0; mesh < levels.size(); ++mesh) {
+        if (!is_lower[mesh]) all.push_back(mesh_json(character, character.meshes[mesh]));
+        for (const LevelOfDetail& level : levels[mesh]) {
+            all.back()["levels"].push_back(
+                {{"triangles", character.meshes[level.mesh].triangle_count()},
+                 {"error_mm", level.error * 1000}});
+        }
+    }
+    return all;
+}
+
 JsonValue material_json(const Character& character, const Material& material) {
     return {{"name", material.name},
             {"textures", list_of(material.textures, [&](const Texture& texture) -> JsonValue {
@@ -196,8 +230,8 @@ std::string describe(const Character& character) {
         for (const auto& [role, node] : roles.found_roles())
             text += fmt::format("  {}: {}\n", role, printable(character.nodes[node].name));
     }
-    text += fmt::format("Meshes: {}\n", character.meshes.size());
-    for (const Mesh& mesh : character.meshes) text += mesh_lines(mesh);
+    text += fmt::format("Meshes: {}\n", character.meshes.size() - character.levels.size());
+    text += mesh_and_level_lines(character);
     text += fmt::format("Materials: {}\n", character.materials.size());
     for (const Material& material : character.materials)
         text += material_lines(character, material);
@@ -232,15 +266,20 @@ std::string describe_json(const Character& character, const Report& report) {
         return {
             {"name", node.name}, {"parent", index_json(node.parent)}, {"kind", name_of(node.kind)}};
     });
-    json["meshes"] =
-        list_of(character.meshes, [&](const Mesh& mesh) { return mesh_json(character, mesh); });
+    json["meshes"] = meshes_json(character);
     const Character stand_in = stand_in_for(character.weight_sets);
     for (std::size_t set = 0; set < stand_in.meshes.size(); ++set) {
         json["meshes"].push_back(mesh_json(stand_in, stand_in.meshes[set]));
         if (!character.weight_sets[set].method) json["meshes"].back()["skinning"] = nullptr;
     }
-    json["instances"] = list_of(character.instances, [](const Instance& instance) -> JsonValue {
-        return {{"node", instance.node}, {"mesh", instance.mesh}, {"visible", instance.visible}};
+    const std::vector<bool> is_lower = lower_meshes(character);
+    std::vector<std::size_t> listed_before{0};
+    for (const bool is_left_out : is_lower)
+        listed_before.push_back(listed_before.back() + (is_left_out ? 0 : 1));
+    json["instances"] = list_of(character.instances, [&](const Instance& instance) -> JsonValue {
+        return {{"node", instance.node},
+                {"mesh", listed_before[instance.mesh]},
+                {"visible", instance.visible}};
     });
     json["materials"] = list_of(character.materials, [&](const Material& material) {
         return material_json(character, material);

@@ -21,6 +21,7 @@ std::string place_of(const Diff::Worst& worst) {
         worst.clip ? fmt::format("{:.4g} s into clip {}", worst.seconds, in_quotes(*worst.clip))
                    : "in the stored pose";
     if (worst.bent_joint) when = fmt::format("with {} bent", in_quotes(*worst.bent_joint));
+    if (worst.morph) when = "with morph " + in_quotes(*worst.morph);
     return fmt::format("point {} of {}, on joint {}, {}", worst.point, in_quotes(worst.mesh),
                        in_quotes(worst.joint), when);
 }
@@ -43,21 +44,23 @@ std::string describe_json(const Diff& found) {
     JsonValue differences = JsonValue::array();
     for (const Difference& difference : found.differences)
         differences.push_back({{"kind", difference.kind}, {"message", difference.message}});
-    return json_text({{"same", found.is_same()},
-                      {"max_mm", found.max_mm},
-                      {"rms_mm", found.rms_mm},
-                      {"points", found.points},
-                      {"poses", found.poses},
-                      {"worst",
-                       {{"mesh", worst.mesh},
-                        {"point", worst.point},
-                        {"joint", worst.joint},
-                        {"clip", or_null(worst.clip)},
-                        {"time", worst.seconds},
-                        {"bent_joint", or_null(worst.bent_joint)}}},
-                      {"differences", differences},
-                      {"not_compared", found.not_compared},
-                      {"sampled", found.is_sampled}});
+    JsonValue json{{"same", found.is_same()},
+                   {"max_mm", found.max_mm},
+                   {"rms_mm", found.rms_mm},
+                   {"points", found.points},
+                   {"poses", found.poses},
+                   {"worst",
+                    {{"mesh", worst.mesh},
+                     {"point", worst.point},
+                     {"joint", worst.joint},
+                     {"clip", or_null(worst.clip)},
+                     {"time", worst.seconds},
+                     {"bent_joint", or_null(worst.bent_joint)}}},
+                   {"differences", differences},
+                   {"not_compared", found.not_compared},
+                   {"sampled", found.is_sampled}};
+    if (worst.morph) json["worst"]["morph"] = *worst.morph;
+    return json_text(json);
 }
 
 std::string describe(const Verification& verification) {
@@ -93,6 +96,15 @@ std::string describe(const RetargetedClip& clip) {
     return text + "\n";
 }
 
+std::string describe(const LodResult& level) {
+    return fmt::format(
+        "level {}: {} of {} triangles ({:.3g}%), worst error {}, RMS {}{}\n", level.level,
+        level.triangles, level.full_triangles,
+        100.0 * static_cast<double>(level.triangles) / static_cast<double>(level.full_triangles),
+        millimetres(level.max_mm), millimetres(level.rms_mm),
+        level.is_sampled ? ", in sampled poses" : "");
+}
+
 std::string describe_json(const Conversion& conversion) {
     JsonValue json{{"files", list_of(conversion.files_written, path_text)},
                    {"packing", nullptr},
@@ -107,6 +119,15 @@ std::string describe_json(const Conversion& conversion) {
                     {"ground_error", or_null(clip.ground_error)},
                     {"stretch", clip.stretch}};
         });
+    for (const LodResult& level : conversion.levels) {
+        json["levels"].push_back({{"level", level.level},
+                                  {"triangles", level.triangles},
+                                  {"full_triangles", level.full_triangles},
+                                  {"max_mm", level.max_mm},
+                                  {"rms_mm", level.rms_mm},
+                                  {"met", level.met},
+                                  {"sampled", level.is_sampled}});
+    }
     if (const auto& packing = conversion.packing) {
         json["packing"] = {{"file_bytes", packing->file_bytes},
                            {"clip_bytes", packing->clip_bytes},

@@ -77,16 +77,11 @@ bool check_materials(Checker& checker, const Asset& asset) {
 }
 
 bool check_meshes(Checker& checker, const Asset& asset) {
-    const auto has_its_material = [&](const Part& part) {
-        return checker.require(part.material == no_index || part.material < asset.materials.size(),
-                               part.material);
-    };
     std::uint64_t morphs = 0;
     const auto check_one = [&](const Mesh& mesh) {
         if (!checker.require(mesh.first_morph == morphs, mesh.first_morph)) return false;
         morphs += mesh.morphs.size();
-        return check_mesh(checker, asset, mesh) &&
-               std::ranges::all_of(mesh.parts, has_its_material);
+        return check_mesh(checker, asset, mesh);
     };
     const auto check_instance = [&](const Instance& instance) {
         return checker.require(instance.node < asset.parents.size() &&

@@ -106,9 +106,14 @@ bool check_morphs(Checker& checker, const Mesh& mesh) {
 }  // namespace
 
 bool check_mesh(Checker& checker, const Asset& asset, const Mesh& mesh) {
+    const auto has_its_material = [&](const Part& part) {
+        return checker.require(part.material == no_index || part.material < asset.materials.size(),
+                               part.material);
+    };
     return checker.holds(mesh.name) && check_vertices(checker, mesh) &&
            check_triangles(checker, mesh) && check_skin(checker, asset, mesh) &&
-           check_blocks(checker, mesh) && check_morphs(checker, mesh);
+           check_blocks(checker, mesh) && check_morphs(checker, mesh) &&
+           std::ranges::all_of(mesh.parts, has_its_material);
 }
 
 }  // namespace sinew::runtime

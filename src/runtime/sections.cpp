@@ -9,6 +9,7 @@ namespace sinew::runtime {
 
 static_assert(sizeof(Section<>) == 16 && sizeof(ClipEvents) == 12 && sizeof(Event) == 12);
 static_assert(sizeof(HumanoidTable) == 40 && sizeof(HumanoidJoint) == 32 && sizeof(Property) == 24);
+static_assert(sizeof(MeshLevels) == 8 && sizeof(LevelOfDetail) == 4 + sizeof(Mesh));
 
 namespace {
 
@@ -47,6 +48,22 @@ bool check_property(Checker& checker, const Asset& asset, const Property& proper
            checker.holds(property.name) && checker.holds(property.value);
 }
 
+bool check_levels(Checker& checker, const Asset& asset, const Array<MeshLevels>& all) {
+    const auto check_one = [&](const MeshLevels& own) {
+        const Mesh& full = asset.meshes[static_cast<std::size_t>(&own - all.data())];
+        return check_each(checker, own.levels, [&](const LevelOfDetail& level) {
+            const Mesh& mesh = level.mesh;
+            return checker.require(std::isfinite(level.error) && level.error >= 0, level.error) &&
+                   checker.require(mesh.first_morph == full.first_morph &&
+                                       mesh.morphs.size() == full.morphs.size(),
+                                   mesh.morphs) &&
+                   check_mesh(checker, asset, mesh);
+        });
+    };
+    return checker.require(all.size() == asset.meshes.size(), all) &&
+           check_each(checker, all, check_one);
+}
+
 Status check_section(Checker& checker, const Asset& asset, const Section<>& section) {
     const auto status = [](bool is_sound) { return is_sound ? Status::ok : Status::damaged; };
     switch (section.kind) {
@@ -65,6 +82,8 @@ Status check_section(Checker& checker, const Asset& asset, const Section<>& sect
                 check_each(checker, items_of<Property>(section), [&](const Property& property) {
                     return check_property(checker, asset, property);
                 }));
+        case section_kind<MeshLevels>:
+            return status(check_levels(checker, asset, items_of<MeshLevels>(section)));
         default:
             return checker.require(section.is_required == 0, section) ? Status::ok
                                                                       : Status::newer_version;
@@ -99,6 +118,12 @@ bool loops(const Asset& asset, const Clip& clip) {
 std::span<const Event> events(const Asset& asset, const Clip& clip) {
     const ClipEvents* own = find_events(asset, clip);
     return own != nullptr ? own->events.span() : std::span<const Event>();
+}
+
+std::span<const LevelOfDetail> levels_of_detail(const Asset& asset, const Instance& instance) {
+    const std::span<const MeshLevels> all = find_section<MeshLevels>(asset);
+    return instance.mesh < all.size() ? all[instance.mesh].levels.span()
+                                      : std::span<const LevelOfDetail>();
 }
 
 std::uint32_t find_role(const Asset& asset, std::string_view role) {

@@ -45,6 +45,11 @@ struct Copyright {
     Text text;
 };
 
+/// One for each mesh.
+struct MeshLevels {
+    Array<LevelOfDetail> levels;
+};
+
 /// The four letters that name the section of such items.
 template <class Item>
 inline constexpr std::uint32_t section_kind = 0;
@@ -56,6 +61,8 @@ template <>
 inline constexpr std::uint32_t section_kind<Copyright> = 0x79706F63;  // "copy"
 template <>
 inline constexpr std::uint32_t section_kind<Property> = 0x706F7270;  // "prop"
+template <>
+inline constexpr std::uint32_t section_kind<MeshLevels> = 0x73646F6C;  // "lods"
 
 /// The file must be of version 2 or later.
 inline const Array<Section<>>& section_table(const Asset& asset) {

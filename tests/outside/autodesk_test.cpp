@@ -4,7 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "base/messages.hpp"
+#include "edit/levels.hpp"
+#include "pipeline/make_levels.hpp"
 #include "pose/clip_queries.hpp"
+#include "support/detailed.hpp"
 #include "support/support.hpp"
 
 namespace sinew::test {
@@ -90,6 +93,17 @@ TEST_F(Autodesk, PlaysAClipToItsEndThoughTheMotionStopsEarly) {
     const Character theirs = through_sdk(arm);
     EXPECT_NEAR(theirs.clips.at(0).duration, 2, 1e-6);
     EXPECT_LT(diff(arm, theirs).max_mm, 0.1);
+}
+
+TEST_F(Autodesk, PlaysEachLevelOfALodGroup) {
+    Character ours = detailed_tentacle();
+    make_levels(ours, std::array{LodTarget{0.5}, LodTarget{0.25}}, report);
+    const Character theirs = through_sdk(ours);
+    for (const std::size_t level : {0, 1, 2}) {
+        Character one = theirs;
+        apply_edits(one, {.meshes = {level_name("*", level)}}, report);
+        EXPECT_LT(diff(at_level(ours, level), one).max_mm, 0.1) << level;
+    }
 }
 
 TEST_F(Autodesk, FindsTheUserProperties) {

@@ -62,7 +62,7 @@ struct Change {
 };
 
 /// Makes the safe repairs and those asked for. Throws `Error`, having changed nothing, for a rule
-/// that is unknown or has no repair.
+/// that is unknown or has no repair. Any change removes the levels of detail.
 std::vector<Change> fix(Character& character, const FixOptions& options = {});
 
 enum class RepairKind { none, on_request, safe };

@@ -19,6 +19,10 @@ struct DiffOptions {
     std::vector<std::string> meshes;
     std::vector<std::string> clips;
     const Report* report = nullptr;  ///< If given, it is told the progress, and can cancel.
+    /// Measures from the points of each to the faces of the other, so that points need not
+    /// correspond: on the clips' frames, in test bends and with each morph. `rms_mm` is by area,
+    /// over a few of the frames. Nothing else is compared but the lists of clips.
+    bool surface = false;
 };
 
 /// One way in which two characters differ.
@@ -38,6 +42,7 @@ struct Diff {
         std::optional<std::string> clip;  ///< None in the stored pose, or in a test bend of it.
         double seconds = 0;
         std::optional<std::string> bent_joint;
+        std::optional<std::string> morph;  ///< One that `DiffOptions::surface` tried by itself.
     };
 
     double max_mm = 0;

@@ -35,6 +35,15 @@ struct Instance {
     bool visible = true;  ///< In the stored pose.
 };
 
+/// A simpler mesh, to draw in place of a full one. It is in `Character::meshes`, but has no
+/// instance and no tracks. It has a skin if the full mesh has, and the same morphs, which take the
+/// full mesh's weights.
+struct LevelOfDetail {
+    Index full_mesh = no_index;
+    Index mesh = no_index;
+    double error = 0;  ///< The farthest that the two were apart in the world, when it was made.
+};
+
 /// What the files of a format can say. Where they cannot, the character has a reader's guess.
 struct FormatTraits {
     bool has_unit = true;
@@ -69,6 +78,7 @@ struct Character {
     /// Humanoid roles that overrule those that are found: a node's name or path, or none, for a
     /// role such as `leftFoot`.
     std::map<std::string, std::string> stated_roles;
+    std::vector<LevelOfDetail> levels;  ///< Those of one full mesh are in order, from level 1.
 };
 
 /// Checks what the model's comments promise: indices in range, matching lengths, finite numbers.

@@ -81,4 +81,8 @@ void apply_edits(Character& character, const Edits& edits, Report& report);
 /// write a file use `WriteOptions::space`. Throws `Error` if the request contradicts itself.
 void convert_space(Character& character, const SpaceRequest& space);
 
+/// Puts that level of detail, or a mesh's last, in place of each mesh, and removes the others.
+/// Level 0 is the full mesh.
+void keep_level(Character& character, unsigned level);
+
 }  // namespace sinew

@@ -31,6 +31,14 @@ struct Attachment {
     std::string joint;
 };
 
+/// What one level of detail is to come to.
+struct LodTarget {
+    double share = 1;  ///< Of the triangles: above 0, and at most 1.
+    /// In place of `share`: how far, in metres, it may be from the full mesh in any pose.
+    std::optional<double> tolerance;
+    std::optional<unsigned> max_influences;  ///< At least 1.
+};
+
 struct ConvertOptions {
     ReadOptions read;
     WriteOptions write;
@@ -54,6 +62,9 @@ struct ConvertOptions {
     /// props and the map are among the inputs.
     std::vector<std::filesystem::path> parts;
     std::vector<Attachment> attachments;
+    std::vector<LodTarget> lod;  ///< From level 1. They replace any levels that the input has.
+    /// Writes each lower level as a whole character beside the output, as `hero_LOD1.glb`.
+    bool lod_files = false;
 };
 
 struct Verification {
@@ -69,6 +80,18 @@ struct Packing {
     double error = 0;            ///< The largest of its clips' errors, in metres.
 };
 
+/// What a level of detail came to. Each mesh is measured against its own full mesh, as by
+/// `DiffOptions::surface`.
+struct LodResult {
+    unsigned level = 0;
+    std::size_t triangles = 0;
+    std::size_t full_triangles = 0;
+    double max_mm = 0;
+    double rms_mm = 0;
+    bool met = false;         ///< Whether it meets its target. If not, nothing is verified.
+    bool is_sampled = false;  ///< The clips were too long to take every frame.
+};
+
 struct Conversion {
     std::vector<std::filesystem::path> files_read;
     std::vector<std::filesystem::path> files_written;
@@ -80,6 +103,7 @@ struct Conversion {
     std::vector<std::string> reasons;  ///< Why it is not.
     std::vector<MemoryFile> outputs;   ///< From `convert_bytes`, in place of `files_written`.
     std::vector<RetargetedClip> retargeted;
+    std::vector<LodResult> levels;
 };
 
 /// Loads `inputs` and writes them in the format that the extension of `output` names. If that is
@@ -135,6 +159,7 @@ void write_pose(std::span<const std::filesystem::path> inputs, const Moment& mom
 [[nodiscard]] std::string describe(const Verification& verification);
 [[nodiscard]] std::string describe(const Packing& packing);
 [[nodiscard]] std::string describe(const RetargetedClip& clip);
+[[nodiscard]] std::string describe(const LodResult& level);
 [[nodiscard]] std::string describe_json(const Conversion& conversion);
 
 /// `verified` with the worst error, or a line of `not verified` for each reason.

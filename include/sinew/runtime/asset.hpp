@@ -28,6 +28,13 @@ struct Instance {
     std::uint32_t visible;  ///< 0 or 1.
 };
 
+/// A simpler mesh, to skin and draw in place of an instance's own, with the same node and the same
+/// morph weights. It has a palette of its own.
+struct LevelOfDetail {
+    float error;  ///< The farthest that it was measured from the full mesh, in the file's units.
+    Mesh mesh;
+};
+
 enum class Axis : std::uint8_t { plus_x, minus_x, plus_y, minus_y, plus_z, minus_z };
 enum class Handedness : std::uint8_t { right, left };
 enum class UvOrigin : std::uint8_t { bottom_left, top_left };
@@ -102,6 +109,10 @@ struct Opened {
 
 /// Its events, in the order of their times.
 [[nodiscard]] std::span<const Event> events(const Asset& asset, const Clip& clip);
+
+/// The lower levels of detail of one of the asset's instances, from level 1. There may be none.
+[[nodiscard]] std::span<const LevelOfDetail> levels_of_detail(const Asset& asset,
+                                                              const Instance& instance);
 
 /// The first node with this name, or `no_index`.
 [[nodiscard]] std::uint32_t find_node(const Asset& asset, std::string_view name);

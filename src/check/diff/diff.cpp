@@ -13,6 +13,7 @@
 #include "check/diff/morphs.hpp"
 #include "check/diff/shading.hpp"
 #include "check/diff/skeletons.hpp"
+#include "check/diff/surface_distance.hpp"
 #include "check/diff/times.hpp"
 #include "check/diff/visibility.hpp"
 #include "model/wildcards.hpp"
@@ -233,6 +234,45 @@ void compare_the_rest(const Comparison& both, const PosePlan& plan, const PoseSa
     }
 }
 
+bool has_faces_on(const Character& character, std::span<const Index> instances) {
+    return std::ranges::any_of(instances, [&](Index instance) {
+        return !character.meshes[character.instances[instance].mesh].faces.empty();
+    });
+}
+
+Diff diff_surfaces(const Character& first, const Character& second, const DiffOptions& options,
+                   const DiffControl& control) {
+    Diff result;
+    SurfacePlan plan{pair_clips(first, second, options.clips, result.differences)};
+    const auto [ours, theirs] = choose_instances(first, second, options.meshes, result.differences);
+    if (!has_faces_on(first, ours) || !has_faces_on(second, theirs)) {
+        throw Error(ErrorCode::mismatch, "one of the two has no faces to measure to",
+                    "Leave out --surface to compare their joints.");
+    }
+    plan.pairs = {{ours, theirs}};
+    plan.report = options.report;
+    const SurfaceDistance found = measure_surfaces(first, second, plan);
+    const SurfaceGap& gap = found.worst();
+    result.max_mm = gap.worst * 1000;
+    result.rms_mm = found.rms * 1000;
+    result.poses = found.poses;
+    result.is_sampled = found.is_sampled;
+    const ComparedCharacter compared(first, ours);
+    result.points = compared.points().size();
+    const Index id = gap.worst > 0 ? compared.ids_on(gap.instance)[gap.point] : 0;
+    result.worst = describe_worst(compared, id, gap.pose.sample);
+    if (gap.pose.morph != nullptr) result.worst.morph = gap.pose.morph->name;
+    if (control.moment != nullptr)
+        *control.moment = moment_of_gap(first, second, plan.pairs[0], gap);
+    if (!(gap.worst <= options.tolerance)) {
+        result.differences.insert(
+            result.differences.begin(),
+            {"points", fmt::format("the surfaces come {:.3g} mm apart", result.max_mm)});
+    }
+    result.not_compared.emplace_back("anything but the surfaces and the lists of clips");
+    return result;
+}
+
 }  // namespace
 
 Diff diff(const Character& first, const Character& second, const DiffOptions& options) {
@@ -241,6 +281,7 @@ Diff diff(const Character& first, const Character& second, const DiffOptions& op
 
 Diff diff(const Character& first, const Character& second, const DiffOptions& options,
           const DiffControl& control) {
+    if (options.surface) return diff_surfaces(first, second, options, control);
     if (!has_surface(first) || !has_surface(second))
         return diff_skeletons(first, second, options, control);
 

@@ -6,6 +6,7 @@
 #include "base/messages.hpp"
 #include "base/progress.hpp"
 #include "check/rules/rules.hpp"
+#include "edit/levels.hpp"
 #include "skeleton/names.hpp"
 #include "weights/matching/extract.hpp"
 
@@ -219,6 +220,7 @@ std::vector<RuleInfo> check_rules() {
 
 std::vector<Finding> check(const Character& character, const CheckOptions& options,
                            const Report& reading) {
+    if (!character.levels.empty()) return check(at_level(character, 0), options, reading);
     rules::require_sense(character, options);
     const rules::CheckContext context(character, options, reading);
     std::vector<Finding> findings;
@@ -237,6 +239,12 @@ std::vector<Finding> check(const Character& character, const CheckOptions& optio
 }
 
 std::vector<Change> fix(Character& character, const FixOptions& options) {
+    if (!character.levels.empty()) {
+        Character full = at_level(character, 0);
+        std::vector<Change> changes = fix(full, options);
+        if (!changes.empty()) character = std::move(full);
+        return changes;
+    }
     rules::require_sense(character, options.check);
     for (const std::string& id : options.rules) {
         const RuleInfo& rule = rules::rule_named(id).info;

@@ -9,6 +9,7 @@
 #include "formats/fbx/deformers.hpp"
 #include "formats/fbx/fbx.hpp"
 #include "formats/fbx/hierarchy.hpp"
+#include "formats/fbx/levels.hpp"
 #include "formats/fbx/materials.hpp"
 #include "formats/fbx/model_transform.hpp"
 #include "formats/fbx/user_properties.hpp"
@@ -26,9 +27,6 @@ void report_model(std::string_view kind, bool is_visible, Report& report) {
         report.lose("skipped-geometry", "skipped NURBS and patches: convert them to polygons");
     } else if (is_surface || is_curve) {
         report.note("skipped-geometry", "kept only the nodes of curves and of hidden NURBS");
-    } else if (kind == "LodGroup") {
-        report.warn("lod-group",
-                    "all levels of detail are shown at once: export the one that you want");
     }
 }
 
@@ -114,6 +112,8 @@ public:
                     {node, mesh_for(model, *geometry), hierarchy_.is_visible[node]});
             }
         }
+        const std::vector<PlacedLevel> levels =
+            find_levels(hierarchy_, character_, input_.report());
         if (!settings_.is_from_sinew) {
             find_cut_outs(character_, input_);
             mark_black_colors(character_, input_.report());
@@ -121,6 +121,7 @@ public:
         character_.clips =
             read_clips(graph_, settings_, {character_, hierarchy_, targets_}, input_);
         resolve_inheritance(character_, hierarchy_.inheritance, input_.budget());
+        read_levels(levels, character_);
         return std::move(character_);
     }
 

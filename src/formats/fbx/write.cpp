@@ -103,8 +103,9 @@ void write(const Character& character, Output& output) {
     Entry& objects = root.add("Objects");
     Scene scene(objects, root.add("Connections"));
     const std::vector<Id> materials = write_materials(scene, named, output.report);
-    write_takes(scene, root.add("Takes"), named,
-                write_models(scene, named, materials, std::move(names)));
+    write_takes(
+        scene, root.add("Takes"), named,
+        write_models(scene, named, materials, std::move(names), output.space.metres_per_unit));
     fill_definitions(definitions, scene.counts());
     output.add(output.path, root.as_file());
 }

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "edit/space.hpp"
+#include "formats/fbx/levels.hpp"
 #include "formats/fbx/user_properties.hpp"
 #include "formats/fbx/write_scene.hpp"
 #include "model/euler.hpp"
@@ -53,7 +54,7 @@ std::vector<bool> ever_hidden(const Character& character) {
 class ModelWriter {
 public:
     ModelWriter(Scene& scene, const Character& character, std::span<const Id> materials,
-                Names names)
+                Names names, double metres_per_unit)
         : scene_(scene),
           character_(character),
           materials_(materials),
@@ -62,19 +63,18 @@ public:
           stored_(world_matrices(character, stored_pose(character))),
           is_joint_(character.nodes.size()),
           own_instance_(character.nodes.size(), no_index),
-          geometries_(character.meshes.size()) {
+          geometries_(character.meshes.size()),
+          levels_(levels_by_mesh(character)),
+          metres_per_unit_(metres_per_unit) {
         targets_.channels.resize(character.meshes.size());
     }
 
     Targets write() {
         plan();
         for (Index node = 0; node < character_.nodes.size(); ++node) write_node(node);
-        std::vector<Id> skinned;
-        for (Index at = 0; at < character_.instances.size(); ++at) {
+        for (Index at = 0; at < character_.instances.size(); ++at)
             targets_.holders.push_back(write_instance(at));
-            if (mesh_of(at).skin) skinned.push_back(targets_.holders.back());
-        }
-        write_bind_pose(skinned);
+        write_bind_pose(skinned_);
         for (Index node = 0; node < character_.nodes.size(); ++node) {
             if (holds_a_skin(node)) targets_.models[node] = 0;
         }
@@ -84,6 +84,9 @@ public:
 private:
     [[nodiscard]] const Mesh& mesh_of(Index instance) const {
         return character_.meshes[character_.instances[instance].mesh];
+    }
+    [[nodiscard]] const char* kind_of(Index instance) const {
+        return levels_[character_.instances[instance].mesh].empty() ? "Mesh" : "LodGroup";
     }
     [[nodiscard]] bool holds_a_skin(Index node) const {
         return own_instance_[node] != no_index && mesh_of(own_instance_[node]).skin;
@@ -99,8 +102,9 @@ private:
         }
         for (const Instance& instance : character_.instances) {
             ++dependants[instance.node];
-            clusters_.push_back(clusters_of(character_.meshes[instance.mesh], instance.node));
-            for (const Cluster& cluster : clusters_.back()) is_joint_[cluster.joint.node] = true;
+            for (const Cluster& cluster :
+                 clusters_of(character_.meshes[instance.mesh], instance.node))
+                is_joint_[cluster.joint.node] = true;
         }
         // Importers take a node between two bones for the end of one skeleton and the start of
         // another, and Blender's then fails.
@@ -115,7 +119,9 @@ private:
         const std::vector<bool> is_hidden = ever_hidden(character_);
         for (Index at = 0; at < character_.instances.size(); ++at) {
             const Instance& instance = character_.instances[at];
-            const bool must_be_alone = mesh_of(at).skin || is_hidden[at];
+            // A group takes each of its children for a level.
+            const bool must_be_alone =
+                mesh_of(at).skin || is_hidden[at] || !levels_[instance.mesh].empty();
             if (!is_joint_[instance.node] && own_instance_[instance.node] == no_index &&
                 (!must_be_alone || dependants[instance.node] == 1)) {
                 own_instance_[instance.node] = at;
@@ -147,7 +153,9 @@ private:
         const Node& node = character_.nodes[index];
         const Index instance = own_instance_[index];
         const bool is_root = node.parent == no_index || holds_a_skin(index);
-        const char* kind = instance != no_index ? "Mesh" : is_joint_[index] ? "LimbNode" : "Null";
+        const char* kind = instance != no_index ? kind_of(instance)
+                           : is_joint_[index]   ? "LimbNode"
+                                                : "Null";
         const Id id = add_model(node.name, kind, holds_a_skin(index) ? Transform() : node.local,
                                 is_root ? 0 : targets_.models[node.parent],
                                 instance == no_index || character_.instances[instance].visible,
@@ -165,29 +173,55 @@ private:
         const Instance& instance = character_.instances[at];
         const Mesh& mesh = mesh_of(at);
         Id model = targets_.models[instance.node];
+        std::string name = character_.nodes[instance.node].name;
         if (own_instance_[instance.node] != at) {
-            const std::string name = names_.claim_like(mesh.name.empty() ? "mesh" : mesh.name);
-            model = add_model(name, "Mesh", {}, mesh.skin ? 0 : model, instance.visible);
+            name = names_.claim_like(mesh.name.empty() ? "mesh" : mesh.name);
+            model = add_model(name, kind_of(at), {}, mesh.skin ? 0 : model, instance.visible);
         }
+        if (mesh.skin) skinned_.push_back(model);
+        if (levels_[instance.mesh].empty()) {
+            write_mesh(instance, instance.mesh, model);
+        } else {
+            write_levels(instance, name, model);
+        }
+        return model;
+    }
+
+    void write_levels(const Instance& instance, const std::string& name, Id group) {
+        const std::vector<LevelOfDetail>& levels = levels_[instance.mesh];
+        write_lod_group(scene_, group, name, levels, metres_per_unit_);
+        for (std::size_t level = 0; level <= levels.size(); ++level) {
+            std::vector<Property> error;
+            if (level > 0) error = {{std::string(lod_error_property), levels[level - 1].error}};
+            const Id model = add_model(names_.claim_like(level_name(name, level)), "Mesh", {},
+                                       group, true, error);
+            const Index mesh = level > 0 ? levels[level - 1].mesh : instance.mesh;
+            if (character_.meshes[mesh].skin) skinned_.push_back(model);
+            write_mesh({instance.node, mesh}, instance.mesh, model);
+        }
+    }
+
+    /// Its morphs play the tracks of `full_mesh`.
+    void write_mesh(const Instance& instance, Index full_mesh, Id model) {
+        const Mesh& mesh = character_.meshes[instance.mesh];
         Id& geometry = geometries_[instance.mesh];
         if (mesh.skin) {
-            geometry = write_skinned(at);
+            geometry = write_skinned(instance, full_mesh);
         } else if (geometry == 0) {
-            geometry = write_geometry(scene_, mesh, targets_.channels[instance.mesh]);
+            geometry = write_geometry(scene_, mesh, targets_.channels[full_mesh]);
         }
         scene_.connect(geometry, model);
         for (const Index material : material_slots(mesh))
             scene_.connect(material == no_index ? materials_.back() : materials_[material], model);
-        return model;
     }
 
-    Id write_skinned(Index at) {
-        const Instance& instance = character_.instances[at];
-        Mesh mesh = mesh_of(at);
-        const Skin& skin = *mesh_of(at).skin;
+    Id write_skinned(const Instance& instance, Index full_mesh) {
+        const Mesh& source = character_.meshes[instance.mesh];
+        Mesh mesh = source;
+        const Skin& skin = *source.skin;
         const Mat4 placement = rest_matrix(skin, instance, bound_, stored_);
         transform_mesh(mesh, placement);
-        const Id geometry = write_geometry(scene_, mesh, targets_.channels[instance.mesh]);
+        const Id geometry = write_geometry(scene_, mesh, targets_.channels[full_mesh]);
 
         const auto [deformer, entry] = scene_.add("Deformer", skin.name, "Deformer", "Skin");
         scene_.connect(deformer, geometry);
@@ -201,7 +235,7 @@ private:
             entry.add("Indexes", points);
             entry.add("BlendWeights", skin.dual_quaternion_share);
         }
-        for (const Cluster& cluster : clusters_[at])
+        for (const Cluster& cluster : clusters_of(source, instance.node))
             scene_.connect(write_cluster(cluster, placement), deformer);
         return geometry;
     }
@@ -253,18 +287,20 @@ private:
     BindPose bound_;
     std::vector<Mat4> stored_;
     std::vector<bool> is_joint_;
-    std::vector<Index> own_instance_;             ///< For each node, the one that its model shows.
-    std::vector<std::vector<Cluster>> clusters_;  ///< For each instance.
-    std::vector<Id> geometries_;                  ///< For each mesh.
-    std::map<Index, Mat4> links_;                 ///< Where each node stood when it was bound.
+    std::vector<Index> own_instance_;  ///< For each node, the one that its model shows.
+    std::vector<Id> geometries_;       ///< For each mesh.
+    std::vector<std::vector<LevelOfDetail>> levels_;  ///< Likewise.
+    double metres_per_unit_;
+    std::vector<Id> skinned_;      ///< The models that stand still at the origin.
+    std::map<Index, Mat4> links_;  ///< Where each node stood when it was bound.
     Targets targets_;
 };
 
 }  // namespace
 
 Targets write_models(Scene& scene, const Character& character, std::span<const Id> materials,
-                     Names names) {
-    return ModelWriter(scene, character, materials, std::move(names)).write();
+                     Names names, double metres_per_unit) {
+    return ModelWriter(scene, character, materials, std::move(names), metres_per_unit).write();
 }
 
 }  // namespace sinew::fbx::writing

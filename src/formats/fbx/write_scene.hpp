@@ -57,7 +57,7 @@ Id write_geometry(Scene& scene, const Mesh& mesh, std::vector<std::vector<Id>>& 
 
 /// Models, geometries, skins and bind poses. `names` are those that the nodes have taken.
 Targets write_models(Scene& scene, const Character& character, std::span<const Id> materials,
-                     Names names);
+                     Names names, double metres_per_unit);
 
 void write_takes(Scene& scene, Entry& takes, const Character& character, const Targets& targets);
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/messages.hpp"
+#include "formats/gltf/levels.hpp"
 #include "formats/gltf/read.hpp"
 #include "skeleton/hierarchy.hpp"
 
@@ -87,6 +88,7 @@ void check_extensions(Document& document) {
         if (!is_understood(name.text())) check_required(name, report);
     }
     for (const Json& name : root["extensionsUsed"].items()) {
+        if (name.text() == lod_extension && has_own_levels(root)) continue;
         if (!is_understood(name.text()) && !is_material_extension(name.text()))
             report_unread(name.text(), report);
     }

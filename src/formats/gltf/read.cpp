@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "formats/gltf/gltf.hpp"
+#include "formats/gltf/levels.hpp"
 
 namespace sinew::gltf {
 namespace {
@@ -45,11 +46,13 @@ Character read(Input& input) {
     read_scene(document, character);
     read_materials(document, character);
     std::vector<NodeLink> links = read_nodes(document, character);
+    const std::vector<LevelNodes> levels = find_levels(document, links);
     read_instances(document, links, character);
     for (const Json& animation : root["animations"].items()) {
         character.clips.push_back(read_clip(document, animation, links, character));
     }
     report_constraints(document, links, character);
+    read_levels(levels, links, character);
     report_lost_extras(root, input.report());
     attach_record(std::move(document.record), character);
     return character;

@@ -6,6 +6,7 @@
 #include "formats/gltf/container.hpp"
 #include "formats/gltf/extras.hpp"
 #include "formats/gltf/gltf.hpp"
+#include "formats/gltf/levels.hpp"
 #include "formats/gltf/texture_images.hpp"
 #include "model/math.hpp"
 #include "sinew/version.hpp"
@@ -141,7 +142,11 @@ void write_visibility(const Placement& placement, json& node, Asset& asset, Repo
                 "will always show them");
 }
 
-void fill_asset(const Character& character, const ImageStore& store, Asset& asset, Report& report) {
+void fill_asset(const Character& source, const ImageStore& store, Asset& asset, Report& report) {
+    std::optional<Character> placed;
+    std::vector<PlacedLevel> levels;
+    if (!source.levels.empty()) levels = place_levels(placed.emplace(source));
+    const Character& character = placed ? *placed : source;
     const Record record = fitted_record(character, report);
     Arrangement arrangement = arrange(character, report);
     const auto uv_sets_needed = write_materials(character, record, store, asset, report);
@@ -159,6 +164,7 @@ void fill_asset(const Character& character, const ImageStore& store, Asset& asse
         }
         write_visibility(placement, node, asset, report);
     }
+    link_levels(levels, arrangement, asset);
 }
 
 std::string to_text(const json& root, int indent) {

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "base/messages.hpp"
+#include "edit/levels.hpp"
 #include "model/weight_rows.hpp"
 #include "sinew/pose/pose.hpp"
 #include "skeleton/hierarchy.hpp"
@@ -217,6 +218,7 @@ void apply_weight_sets(Character& character, std::span<const WeightSet> sets, Re
         throw Error(ErrorCode::mismatch, "the first input has no mesh to take these weights",
                     "Name the character first, and the weights after it.");
     }
+    drop_outdated_levels(character, report);
     if (!has_skeleton(character, sets)) add_placeholders(character, sets, report);
     Applier applier(character, report);
     for (const auto& [mesh, set] : applier.assign(sets)) applier.apply(*set, mesh);
