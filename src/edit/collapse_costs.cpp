@@ -11,6 +11,8 @@ namespace {
 // What sliding a texture costs, where moving off the surface costs 1.
 constexpr double texture_weight = 0.1;
 constexpr double broken_seam_weight = 1;
+/// What the way back counts for: from the site that moves, to the original.
+constexpr double return_weight = 0.02;
 /// What holds a site back while it is refitted.
 constexpr double refit_damping = 0.02;
 
@@ -110,14 +112,30 @@ std::optional<double> EdgeCollapser::distance_cost(const Collapse& collapse, con
         for (const Index site : mesh_.faces[face].sites) limit = std::min(limit, limits_[site]);
     }
     const std::vector<std::pair<Index, Index>> places = place_samples(fan);
+    // The way back needs measuring too, or a site could stand far out, with its faces still near.
+    const Vec3 rest = mesh_.sites[collapse.to].rest + collapse.shift;
+    std::pair<double, Index> below{std::numeric_limits<double>::infinity(), no_index};
+    double fan_area = 0;
+    for (const auto& [sample, nearest] : places) {
+        const auto& [sites, area] = samples_[sample];
+        fan_area += area;
+        if (sites[0] != sites[1])
+            below = std::min(below, {squared_gap(original_.rest_corners(sites), rest), sample});
+    }
     std::vector<TriangleCorners> corners(fan.kept.size());
     double cost = 0;
     for (std::size_t pose = 0; pose < mesh_.pose_count; ++pose) {
         const auto& [position, linear] = mesh_.motion(collapse.to, pose);
+        const Vec3 moved = position + linear * Vec3f(collapse.shift);
+        if (below.second != no_index) {
+            const double gap =
+                squared_gap(original_.posed_corners(samples_[below.second].sites, pose), moved);
+            if (!(gap <= limit * limit)) return std::nullopt;
+            cost += return_weight * fan_area * gap;
+        }
         for (std::size_t at = 0; at < corners.size(); ++at) {
             corners[at] = mesh_.posed_corners(mesh_.faces[fan.kept[at]].sites, pose);
-            corners[at][corner_on(fan.kept[at], collapse) % 3] =
-                position + linear * Vec3f(collapse.shift);
+            corners[at][corner_on(fan.kept[at], collapse) % 3] = moved;
         }
         for (const auto& [sample, nearest] : places) {
             const auto& [sites, area] = samples_[sample];

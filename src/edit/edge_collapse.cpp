@@ -11,6 +11,8 @@ constexpr double border_weight = 1;
 constexpr double seam_weight = 0.1;
 constexpr double sliding_weight = 0.002;
 constexpr double seam_sliding_weight = 0.02;
+/// Quadrics overstate the distance. With less of them the true one decides more, and more slowly.
+constexpr double quadric_weight = 0.5;
 /// Among collapses that cost nothing, as on a plane, the short ones go first.
 constexpr double length_weight = 1e-5;
 /// A site with more faces waits for its neighbours to go, or the work would be quadratic.
@@ -108,7 +110,7 @@ std::optional<EdgeCollapser::Collapse> EdgeCollapser::plan(Index from, Index to)
     const Vec3 shift = kept.is_on_border || is_singular(Mat4(a)) ? Vec3(0) : -(glm::inverse(a) * b);
     const double cost = c + glm::dot(b, shift);
     if (!std::isfinite(cost)) return std::nullopt;
-    return Collapse{from, to, shift, std::max(cost, 0.0)};
+    return Collapse{from, to, shift, quadric_weight * std::max(cost, 0.0)};
 }
 
 Index EdgeCollapser::corner_at(Index face, Index site) const {

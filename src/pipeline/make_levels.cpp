@@ -19,9 +19,8 @@ constexpr std::size_t most_lod_targets = 16;
 class LevelMaker {
 public:
     LevelMaker(const Character& full, const LodTarget& target, const Report& report)
-        : full_(full), report_(report), level_(full) {
-        Report discarded = scratch_report(report);
-        if (target.max_influences) limit_influences(level_, *target.max_influences, discarded);
+        : full_(full), report_(scratch_report(report)), level_(full) {
+        if (target.max_influences) limit_influences(level_, *target.max_influences, report_);
         source_ = {level_.nodes, level_.meshes, level_.instances};
         source_.clips = level_.clips;
         meshes_ = moving_meshes(source_);
@@ -122,7 +121,7 @@ private:
     }
 
     const Character& full_;
-    const Report& report_;
+    Report report_;  ///< It cancels, and does not tell of each measurement.
     Character level_;
     Character source_;  ///< With the level's influences, and all of its triangles.
     std::vector<MovingMesh> meshes_;
@@ -212,6 +211,7 @@ std::vector<LodResult> make_levels(Character& character, std::span<const LodTarg
     std::vector<LodResult> results;
     for (const LodTarget& target : targets) {
         const auto number = static_cast<unsigned>(results.size() + 1);
+        report.progress("simplifying", (number - 1.0) / static_cast<double>(targets.size()));
         results.push_back(make_level(character, target, number, lower, levels, report));
     }
     std::ranges::move(lower, std::back_inserter(character.meshes));

@@ -105,7 +105,7 @@ TEST_F(Levels, BordersWhereMeshesMeetKeepEveryPoint) {
     full.nodes.push_back({"above", no_index, {{0, 1, 0}}});
     full.meshes.push_back(full.meshes[0]);
     full.instances.push_back({1, 1});
-    const Character lower = simplified(full, {0.15});
+    const Character lower = simplified(full, {0.09});
     const auto points_at = [&](Index mesh, double height) {
         return std::ranges::count(lower.meshes[mesh].points, height,
                                   [](const Vec3& point) { return point.y; });
@@ -145,7 +145,8 @@ TEST_F(Levels, ComeBackFromEachFormatThatHoldsThem) {
         EXPECT_EQ(back.nodes.size(), once.nodes.size());
         EXPECT_EQ(back.instances.size(), 2U);
         ASSERT_EQ(back.levels.size(), 4U);
-        EXPECT_NEAR(levels_by_mesh(back)[back.instances[0].mesh].at(1).error,
+        const auto skinned = std::ranges::find(back.meshes, "tentacle", &Mesh::name);
+        EXPECT_NEAR(levels_by_mesh(back).at(skinned - back.meshes.begin()).at(1).error,
                     levels_by_mesh(source)[0][1].error, 1e-6);
         for (const std::size_t level : {0, 1, 2})
             EXPECT_LT(diff(at_level(source, level), at_level(back, level)).max_mm, 0.3);
