@@ -32,6 +32,8 @@ public:
         }
     }
 
+    std::vector<std::pair<Index, Index>> done;
+
 private:
     struct Entry {
         double cost;
@@ -72,6 +74,7 @@ private:
         face_count_ -= collapser.face_count();
         collapser.apply(*collapse);
         face_count_ += collapser.face_count();
+        done.emplace_back(from, to);
         changed_at[from] = changed_at[to] = ++time_;
         for (const Index other : collapser.neighbours(to)) {
             offer(mesh, to, other);
@@ -208,10 +211,22 @@ std::vector<SimplifiedMesh> simplify_to_count(std::span<const MovingMesh> meshes
 }
 
 SimplifiedMesh simplify_within(const MovingMesh& mesh, std::span<const double> limits,
+                               std::span<const std::pair<Index, Index>> earlier,
                                const Report& report) {
     EdgeCollapser collapser(mesh, limits);
-    CollapseQueue({&collapser, 1}).run(0, report);
-    return what_is_left(collapser.mesh());
+    std::vector<std::pair<Index, Index>> repeated;
+    for (const auto& [from, to] : earlier) {
+        const auto collapse = collapser.plan(from, to);
+        if (!collapse || !collapser.full_cost(*collapse)) continue;
+        collapser.apply(*collapse);
+        repeated.emplace_back(from, to);
+    }
+    CollapseQueue queue({&collapser, 1});
+    queue.run(0, report);
+    SimplifiedMesh left = what_is_left(collapser.mesh());
+    left.collapses = std::move(repeated);
+    left.collapses.insert(left.collapses.end(), queue.done.begin(), queue.done.end());
+    return left;
 }
 
 }  // namespace sinew

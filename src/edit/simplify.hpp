@@ -10,6 +10,8 @@ namespace sinew {
 struct SimplifiedMesh {
     Mesh mesh;
     std::vector<Index> source_points;  ///< For each point, the one whose weights it has.
+    /// From `simplify_within`: each site that was joined to another, in order.
+    std::vector<std::pair<Index, Index>> collapses;
 };
 
 /// Takes triangles from whichever mesh misses them least, until all have `triangles` together or
@@ -19,7 +21,10 @@ std::vector<SimplifiedMesh> simplify_to_count(std::span<const MovingMesh> meshes
 
 /// Removes all that it can while the surface near each point stays within that point's limit. It
 /// looks one way, and only in the mesh's few poses, so the result has still to be measured.
+/// It first repeats those of the `earlier` collapses that are still allowed, so that tighter limits
+/// in one place leave the rest as it was.
 SimplifiedMesh simplify_within(const MovingMesh& mesh, std::span<const double> limits,
+                               std::span<const std::pair<Index, Index>> earlier,
                                const Report& report);
 
 }  // namespace sinew

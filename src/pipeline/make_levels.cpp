@@ -48,9 +48,9 @@ public:
         for (int round = 0; round < most_rounds && !open.empty(); ++round) {
             parallel_for(open.size(), [&](std::size_t at) {
                 Attempt& attempt = open[at];
-                SimplifiedMesh made = simplify_within(*attempt.moving, attempt.limits, report_);
-                mesh(attempt.moving->index) = std::move(made.mesh);
-                attempt.source_points = std::move(made.source_points);
+                attempt.made = simplify_within(*attempt.moving, attempt.limits,
+                                               attempt.made.collapses, report_);
+                mesh(attempt.moving->index) = attempt.made.mesh;
             });
             std::erase_if(open, [&](Attempt& attempt) { return !tighten(attempt, round); });
         }
@@ -78,7 +78,7 @@ private:
         const MovingMesh* moving;
         double aim;
         std::vector<double> limits;  ///< For each point of the full mesh.
-        std::vector<Index> source_points;
+        SimplifiedMesh made;
     };
 
     /// Where fewer influences alone pass the tolerance, keeping triangles would not help.
@@ -113,7 +113,7 @@ private:
             for (std::size_t point = 0; point < on_full.size(); ++point)
                 mark(point, on_full[point]);
             for (std::size_t point = 0; point < on_level.size(); ++point)
-                mark(attempt.source_points[point], on_level[point]);
+                mark(attempt.made.source_points[point], on_level[point]);
         }
         for (std::size_t point = 0; point < factors.size(); ++point)
             attempt.limits[point] *= factors[point];
