@@ -4,7 +4,8 @@
 #include "sinew/model/report.hpp"
 
 /// Simpler meshes that move as the full ones do. Each keeps all of its morphs, every separate piece
-/// and every hole, and of its joints those that still have weight.
+/// and every hole, and of its joints those that still have weight. meshoptimizer's simplifier sees
+/// one pose, and can neither move a point nor share a count of triangles among meshes.
 namespace sinew {
 
 struct SimplifiedMesh {

@@ -211,9 +211,9 @@ SurfaceDistance measure_surfaces(const Character& first, const Character& second
     std::vector<SurfacePose> poses =
         poses_of_frames(plan.clips, plan.most_frames.value_or(affordable), found.is_sampled);
     const std::size_t frames = poses.size();
-    const PoseSample start =
-        plan.has_stored_pose ? PoseSample() : first_sample(first, second, plan.clips);
+    const PoseSample start = first_sample(first, second, plan.clips);
     add_test_poses(first, second, start, poses);
+    if (plan.has_stored_pose && !plan.clips.empty()) add_test_poses(first, second, {}, poses);
     found.poses = poses.size();
     const std::size_t typical = frames > plan.clips.size() ? frames : poses.size();
     const std::size_t stride = stride_for(typical, rms_pose_count);

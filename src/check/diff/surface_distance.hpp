@@ -21,7 +21,7 @@ struct SurfacePair {
 struct SurfacePlan {
     std::vector<ClipPair> clips;
     std::vector<SurfacePair> pairs;  ///< Each side of each has faces.
-    bool has_stored_pose = false;    ///< Beside the clips, which replace it.
+    bool has_stored_pose = false;    ///< Bends it, as well as the first clip's start.
     /// Past this many frames the clips are sampled. By default it goes by the surfaces' size.
     std::optional<std::size_t> most_frames;
     bool wants_rms = true;
