@@ -222,7 +222,7 @@ FileSet encode_level_files(Character& character, const Target& target, Destinati
         Report discarded = scratch_report(report);
         FileSet files = encode_character(lower, path, discarded, options.write, destination);
         Conversion own;
-        if (options.verify) verify(lower, lower, files, path, options, discarded, own);
+        if (options.verify) verify(lower, files, path, options, discarded, own);
         join_verdicts(conversion, own, fmt::format("level {}: ", level));
         append_files(all, std::move(files));
     }
@@ -250,7 +250,7 @@ FileSet encode_target(Character character, const Target& target, Destination des
     if (options.verify) {
         const Character& source = whole ? *whole : character;
         const bool keeps_levels = options.lod.empty() && !options.lod_files;
-        verify(source, keeps_levels ? source : character, files, output, options, report, own);
+        verify(source, files, output, options, report, own, keeps_levels ? &source : &character);
     } else {
         own.reasons.emplace_back(not_measured);
     }

@@ -202,9 +202,9 @@ std::vector<std::string> losses_in(const Report& report, std::span<const Report:
     return reasons;
 }
 
-void verify(const Character& source, const Character& with_levels, const FileSet& files,
-            const fs::path& output, const ConvertOptions& options, Report& report,
-            Conversion& conversion) {
+void verify(const Character& source, const FileSet& files, const fs::path& output,
+            const ConvertOptions& options, Report& report, Conversion& conversion,
+            const Character* with_levels) {
     const Format& format = format_to_write(output);
     if (format.has_positions != nullptr && !format.has_positions(options.write)) {
         conversion.reasons.emplace_back("the output holds no point or joint to measure");
@@ -222,8 +222,8 @@ void verify(const Character& source, const Character& with_levels, const FileSet
             measure(stand_in_for(source.weight_sets), back, format, options, report, conversion);
         } else {
             measure(source, back, format, options, report, conversion);
-            if (format.holds.has_levels)
-                measure_levels(with_levels, back, format, options, report, conversion);
+            if (format.holds.has_levels && with_levels != nullptr)
+                measure_levels(*with_levels, back, format, options, report, conversion);
         }
     } catch (const Error& error) {
         if (error.code() == ErrorCode::cancelled) throw;

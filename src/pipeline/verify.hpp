@@ -12,9 +12,10 @@ std::vector<std::string> losses_in(const Report& report, std::span<const Report:
 
 /// Reads back `files`, of which `output` is the main one, and compares them with `source`. It sets
 /// `conversion.verification` if they can be measured, and adds to `conversion.reasons`. `report`
-/// tells what the writer lost. The levels of detail are compared with those of `with_levels`.
-void verify(const Character& source, const Character& with_levels, const FileSet& files,
-            const std::filesystem::path& output, const ConvertOptions& options, Report& report,
-            Conversion& conversion);
+/// tells what the writer lost. The levels of detail are compared with those of `with_levels`, if it
+/// is given.
+void verify(const Character& source, const FileSet& files, const std::filesystem::path& output,
+            const ConvertOptions& options, Report& report, Conversion& conversion,
+            const Character* with_levels = nullptr);
 
 }  // namespace sinew
