@@ -42,6 +42,7 @@ struct Capabilities {
     bool compresses = false;  ///< It heeds `WriteOptions::compress`.
     ImagePlace images = ImagePlace::none;
     bool has_webp = false;  ///< The programs that open it can decode that.
+    bool has_levels = false;  ///< Of detail.
 };
 
 /// One row for each file extension. What a format does not do is null.

@@ -154,6 +154,12 @@ CompressedStreams compress_asset(const runtime::Asset& asset, std::span<const Me
     AssetCompressor compressor(asset);
     for (std::size_t mesh = 0; mesh < asset.meshes.size(); ++mesh)
         compressor.add_mesh(asset.meshes[mesh], steps[mesh]);
+    // A level takes its full mesh's steps.
+    const std::span levels = runtime::find_section<runtime::MeshLevels>(asset);
+    for (std::size_t mesh = 0; mesh < levels.size(); ++mesh) {
+        for (const runtime::LevelOfDetail& level : levels[mesh].levels)
+            compressor.add_mesh(level.mesh, steps[mesh]);
+    }
     for (const runtime::Clip& clip : asset.clips) compressor.store(clip.keys.span());
     for (const runtime::Image& image : asset.images) compressor.store(image.bytes.span());
     return compressor.finish();

@@ -6,8 +6,10 @@
 #include <fmt/format.h>
 
 #include "base/messages.hpp"
+#include "edit/levels.hpp"
 #include "pack/clips.hpp"
 #include "pack/floats.hpp"
+#include "pack/levels.hpp"
 #include "pack/meshes.hpp"
 #include "pack/sections.hpp"
 #include "runtime/checksum.hpp"
@@ -175,12 +177,15 @@ bool colors_always_tint(const Character& character) {
     return source != nullptr ? source->colors_tint : character.origin.traits.colors_tint;
 }
 
-Bytes pack_in_space(const Character& character, const EngineSpace& space, Report& report,
+Bytes pack_in_space(const Character& with_levels, const EngineSpace& space, Report& report,
                     std::optional<double> tolerance, bool compress) {
     if (tolerance && !(*tolerance >= 0 && std::isfinite(*tolerance))) {
         throw Error(ErrorCode::usage, "the tolerance is not a length", "Give one such as 0.1mm.");
     }
-    validate(character);
+    validate(with_levels);
+    std::optional<Character> without_levels;
+    if (!with_levels.levels.empty()) without_levels = at_level(with_levels, 0);
+    const Character& character = without_levels ? *without_levels : with_levels;
     const double unit = space.metres_per_unit;
     const double whole =
         (tolerance ? *tolerance : default_tolerance(character, unit) * (compress ? 10 : 1)) / unit;
@@ -188,9 +193,11 @@ Bytes pack_in_space(const Character& character, const EngineSpace& space, Report
     const double allowed = rounds_meshes ? whole * clip_share : whole;
 
     Builder builder;
-    pack_sections(builder, character, space);
+    auto* levels = pack_sections(builder, character, space, !with_levels.levels.empty());
     pack_nodes(builder, character.nodes);
-    pack_meshes(builder, character, compress ? VertexOrder::by_first_use : VertexOrder::by_joints);
+    const VertexOrder order = compress ? VertexOrder::by_first_use : VertexOrder::by_joints;
+    pack_meshes(builder, character, order);
+    if (levels != nullptr) pack_levels(builder, with_levels, order, *levels);
     // The default of a compressed file is as much as verification allows.
     pack_clips(builder, character, allowed, tolerance.has_value() || compress, unit, report);
     pack_materials(builder, character);

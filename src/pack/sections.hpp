@@ -9,8 +9,9 @@
 namespace sinew::pack {
 
 /// Comes before all else that is laid out. A character that needs no section stays at version 1,
-/// which earlier runtimes open too.
-void pack_sections(Builder& builder, const Character& character, const EngineSpace& space);
+/// which earlier runtimes open too. If `has_levels`, it returns their section, still empty.
+runtime::Array<runtime::MeshLevels>* pack_sections(Builder& builder, const Character& character,
+                                                   const EngineSpace& space, bool has_levels);
 
 /// The one section of a compressed file, which holds nothing else.
 void pack_compressed(Builder& builder, std::size_t plain_size, const CompressedStreams& streams);

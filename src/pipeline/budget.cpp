@@ -123,8 +123,8 @@ private:
         if (percent == 0) {
             add("triangle", "", {triangles, limit}, ": that is under 1% of them");
         } else {
-            add("triangle", "", {triangles, limit, fmt::format("--lod {}%", percent), true},
-                ", in the lower level of detail");
+            add("triangle", "", {triangles, limit, fmt::format("--lod {}% --lod-files", percent), true},
+                ", in the file that ends in _LOD1");
         }
     }
 

@@ -1,72 +1,21 @@
+#include <fmt/format.h>
+
 #include "animation/clip_time.hpp"
 #include "base/messages.hpp"
 #include "base/progress.hpp"
-#include "edit/draws.hpp"
 #include "formats/table.hpp"
-#include "pack/pack.hpp"
 #include "pipeline/depfile.hpp"
+#include "pipeline/encode_target.hpp"
 #include "pipeline/loader.hpp"
+#include "pipeline/make_levels.hpp"
 #include "pipeline/recipe.hpp"
 #include "pipeline/steps.hpp"
 #include "pipeline/texture_edits.hpp"
-#include "pipeline/verify.hpp"
 #include "report/diff.hpp"
 #include "sinew/pipeline/jobs.hpp"
-#include "weights/matching/extract.hpp"
-#include "weights/tools/limit.hpp"
 
 namespace sinew {
 namespace {
-
-void limit_weight_sets(std::vector<WeightSet>& sets, std::size_t most, Report& report) {
-    Character stand_in = stand_in_for(sets);
-    limit_influences(stand_in, most, report);
-    take_weights(sets, std::move(stand_in));
-}
-
-/// Makes the changes that save room. What they cost is part of the error, so where one will be
-/// measured, it returns the character as it was.
-std::optional<Character> apply_lossy_options(Character& character, const Format& format,
-                                             const ConvertOptions& options, Report& report) {
-    Edits edits = options.edits;
-    // Packing leaves out keys by itself, and both together would pass the tolerance.
-    if (format.holds.is_packed || (format.holds.compresses && options.write.compress))
-        edits.thin.reset();
-    std::optional<Character> whole;
-    if (options.verify && (options.max_influences || edits.rate || edits.thin)) whole = character;
-    if (options.max_influences) {
-        limit_influences(character, *options.max_influences, report, options.limit_method);
-        limit_weight_sets(character.weight_sets, *options.max_influences, report);
-    }
-    edit_storage(character, edits, report);
-    // The other edits change the joints as the user asked, so they are no error.
-    Report discarded = scratch_report(report);
-    edits.rate.reset();
-    edits.thin.reset();
-    if (whole) edit_storage(*whole, edits, discarded);
-    if (edits.drop_meshes) {
-        drop_meshes(character, report);
-        if (whole) drop_meshes(*whole, discarded);
-    }
-    return whole;
-}
-
-/// Compression gets what the other lossy options have left of the tolerance.
-WriteOptions options_to_write(const Character& character, const std::optional<Character>& whole,
-                              const Format& format, const ConvertOptions& options,
-                              const Report& report) {
-    WriteOptions write = options.write;
-    if (!write.compress || !format.holds.compresses || (format.holds.is_packed && !whole)) return write;
-    const double tolerance = write.tolerance.value_or(options.tolerance);
-    write.tolerance = tolerance;
-    if (!whole || whole->nodes.empty()) return write;
-    const double spent =
-        diff(*whole, character, {.tolerance = tolerance, .quick = true, .report = &report}).max_mm /
-        1000;
-    // If they have left nothing, verification says so.
-    if (spent < tolerance) write.tolerance = tolerance - spent;
-    return write;
-}
 
 Character load_clips(std::span<const InputFile> inputs, Report& report,
                      const ConvertOptions& options, bool whole_take, bool wants_one_clip,
@@ -120,27 +69,6 @@ Character load_edited(std::span<const InputFile> inputs, const Format& format, R
     return character;
 }
 
-/// The clips' size is that in memory, once any compression is undone.
-Packing measure_packing(ByteView file) {
-    Budget budget({.expansion_bytes = UINT64_MAX});
-    const Bytes plain = pack::decompress_file(file, budget);
-    const runtime::Asset& asset = pack::open_asset(plain.empty() ? file : plain);
-    Packing packing{file.size(), asset.clips.size_bytes()};
-    for (const runtime::Clip& clip : asset.clips) {
-        packing.clip_bytes += clip.name.size_bytes() + clip.tracks.size_bytes() +
-                              clip.constants.size_bytes() + clip.moments.size_bytes() +
-                              clip.segments.size_bytes() + clip.keys.size_bytes();
-        packing.error = std::max<double>(packing.error, clip.error * asset.space.metres_per_unit);
-    }
-    return packing;
-}
-
-/// One file to write, with the options for it. Its `clips` are chosen from the edited character's.
-struct Target {
-    std::filesystem::path path;
-    ConvertOptions options;
-};
-
 std::vector<Target> targets_of(std::span<const InputFile> inputs,
                                const std::filesystem::path& output, ConvertOptions options) {
     options.clips.clear();
@@ -173,6 +101,12 @@ void require_sound_options(const Target& target) {
         throw Error(ErrorCode::usage, "a file of weights has no meshes to join or split",
                     "Leave out --join-meshes and --max-joints.");
     }
+    require_sound_targets(target.options.lod);
+    if (!target.options.lod.empty() && !target.options.lod_files &&
+        !format_to_write(target.path).holds.has_levels) {
+        throw Error(ErrorCode::usage, "the format cannot hold levels of detail",
+                    "Add --lod-files, or write .glb, .gltf, .fbx or .sinew.", {}, target.path);
+    }
     if (target.options.strict && !target.options.verify) {
         throw Error(ErrorCode::usage, "--strict needs the check that --no-verify skips",
                     "Give one of them.");
@@ -188,69 +122,15 @@ void require_compressible(std::span<const Target> targets) {
         require_compression(format_to_write(targets[0].path));
 }
 
-/// Joins and splits meshes. That must move nothing, so `whole` keeps them as they were.
-void regroup_meshes(Character& character, const ConvertOptions& options,
-                    std::optional<Character>& whole, Report& report) {
-    if ((!options.join_meshes && !options.max_joints) || character.instances.empty()) return;
-    if (options.verify && !whole) whole = character;
-    if (options.join_meshes) join_by_material(character, report);
-    if (options.max_joints) split_by_palette(character, *options.max_joints, report);
-}
-
-/// Encodes and measures one output. Its verdict joins that of `conversion`.
-FileSet encode_target(Character character, const Target& target, Destination destination,
-                      std::span<const Report::Entry> earlier, Report& report,
-                      Conversion& conversion) {
-    const auto& [output, options] = target;
-    const Format& format = format_to_write(output);
-    if (!options.clips.empty()) keep_clips(character, options.clips);
-    if (!options.edits.drop_meshes) encode_textures(character, format, options, report);
-    std::optional<Character> whole = apply_lossy_options(character, format, options, report);
-    regroup_meshes(character, options, whole, report);
-    const WriteOptions write = options_to_write(character, whole, format, options, report);
-    FileSet files = encode_character(character, output, report, write, destination);
-    if (format.holds.is_packed) conversion.packing = measure_packing(files.files.front().bytes);
-    Conversion own{.reasons = losses_in(report, earlier, options)};
-    if (options.verify) {
-        verify(whole ? *whole : character, files, output, options, report, own);
-    } else {
-        own.reasons.emplace_back(not_measured);
-    }
-    for (const std::string& reason : own.reasons) {
-        if (std::ranges::count(conversion.reasons, reason) == 0)
-            conversion.reasons.push_back(reason);
-    }
-    if (own.verification && (!conversion.verification ||
-                             own.verification->diff.max_mm > conversion.verification->diff.max_mm))
-        conversion.verification = own.verification;
-    return files;
-}
-
 OutputFile map_file(const RetargetJob& job) {
     const std::string text = map_text(job.roles, job.source_roles);
     return {job.options.write_map, Bytes(text.begin(), text.end())};
 }
 
-void append_files(FileSet& all, FileSet more) {
-    const auto append = [&](auto list) {
-        std::ranges::move(more.*list, std::back_inserter(all.*list));
-    };
-    // Outputs in one folder share their textures.
-    std::erase_if(more.files, [&](const OutputFile& file) {
-        const auto same = std::ranges::find(all.files, file.path, &OutputFile::path);
-        if (same != all.files.end() && same->bytes != file.bytes)
-            throw Error(ErrorCode::mismatch, "two outputs would both write this file",
-                        "Put them in different folders.", {}, file.path);
-        return same != all.files.end();
-    });
-    append(&FileSet::files);
-    append(&FileSet::obsolete);
-    append(&FileSet::folders);
-    append(&FileSet::links);
-}
-
 Conversion convert_files(std::span<const InputFile> inputs, const std::filesystem::path& output,
                          Report& report, const ConvertOptions& options, Destination destination) {
+    if (options.edits.drop_meshes && (!options.lod.empty() || options.lod_files))
+        throw Error(ErrorCode::usage, "levels of detail need the meshes", "Leave out --no-mesh.");
     const std::vector<Target> targets = targets_of(inputs, output, options);
     // A wrong extension should not wait for a long read.
     for (const Target& target : targets) require_sound_options(target);

@@ -9,12 +9,13 @@ namespace sinew::runtime {
 
 static_assert(sizeof(Section<>) == 16 && sizeof(ClipEvents) == 12 && sizeof(Event) == 12);
 static_assert(sizeof(HumanoidTable) == 40 && sizeof(HumanoidJoint) == 32 && sizeof(Property) == 24);
+static_assert(sizeof(MeshLevels) == 8 && sizeof(LevelOfDetail) == 4 + sizeof(Mesh));
 
 namespace {
 
 constexpr std::uint32_t known_sections[] = {
     section_kind<ClipEvents>, section_kind<HumanoidTable>,  section_kind<Copyright>,
-    section_kind<Property>,   section_kind<CompressedFile>, section_kind<NoWeightBlocks>};
+    section_kind<Property>,   section_kind<CompressedFile>, section_kind<NoWeightBlocks>, section_kind<MeshLevels>};
 
 bool check_events(Checker& checker, const Asset& asset, const Array<ClipEvents>& all) {
     const auto check_one = [&](const ClipEvents& own) {
@@ -65,6 +66,22 @@ Status check_compressed(Checker& checker, const Array<CompressedFile>& items) {
     return is_sound ? Status::compressed : Status::damaged;
 }
 
+bool check_levels(Checker& checker, const Asset& asset, const Array<MeshLevels>& all) {
+    const auto check_one = [&](const MeshLevels& own) {
+        const Mesh& full = asset.meshes[static_cast<std::size_t>(&own - all.data())];
+        return check_each(checker, own.levels, [&](const LevelOfDetail& level) {
+            const Mesh& mesh = level.mesh;
+            return checker.require(std::isfinite(level.error) && level.error >= 0, level.error) &&
+                   checker.require(mesh.first_morph == full.first_morph &&
+                                       mesh.morphs.size() == full.morphs.size(),
+                                   mesh.morphs) &&
+                   check_mesh(checker, asset, mesh);
+        });
+    };
+    return checker.require(all.size() == asset.meshes.size(), all) &&
+           check_each(checker, all, check_one);
+}
+
 Status check_section(Checker& checker, const Asset& asset, const Section<>& section) {
     const auto status = [](bool is_sound) { return is_sound ? Status::ok : Status::damaged; };
     switch (section.kind) {
@@ -85,6 +102,8 @@ Status check_section(Checker& checker, const Asset& asset, const Section<>& sect
                 }));
         case section_kind<CompressedFile>:
             return check_compressed(checker, items_of<CompressedFile>(section));
+        case section_kind<MeshLevels>:
+            return status(check_levels(checker, asset, items_of<MeshLevels>(section)));
         default:
             return Status::ok;
     }
@@ -128,6 +147,12 @@ bool loops(const Asset& asset, const Clip& clip) {
 std::span<const Event> events(const Asset& asset, const Clip& clip) {
     const ClipEvents* own = find_events(asset, clip);
     return own != nullptr ? own->events.span() : std::span<const Event>();
+}
+
+std::span<const LevelOfDetail> levels_of_detail(const Asset& asset, const Instance& instance) {
+    const std::span<const MeshLevels> all = find_section<MeshLevels>(asset);
+    return instance.mesh < all.size() ? all[instance.mesh].levels.span()
+                                      : std::span<const LevelOfDetail>();
 }
 
 std::uint32_t find_role(const Asset& asset, std::string_view role) {

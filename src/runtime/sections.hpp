@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "sinew/runtime/levels.hpp"
 #include "sinew/runtime/metadata.hpp"
 
 // From version 2, a table of sections follows the header. A new kind of content is a new section.
@@ -57,6 +58,11 @@ struct CompressedFile {
 /// A section with no items. It says that meshes lack the `block_` arrays, which version 1 needs.
 struct NoWeightBlocks {};
 
+/// One for each mesh.
+struct MeshLevels {
+    Array<LevelOfDetail> levels;
+};
+
 /// The four letters that name the section of such items.
 template <class Item>
 inline constexpr std::uint32_t section_kind = 0;
@@ -72,6 +78,8 @@ template <>
 inline constexpr std::uint32_t section_kind<CompressedFile> = 0x706D6F63;  // "comp"
 template <>
 inline constexpr std::uint32_t section_kind<NoWeightBlocks> = 0x6B6C626E;  // "nblk"
+template <>
+inline constexpr std::uint32_t section_kind<MeshLevels> = 0x73646F6C;  // "lods"
 
 /// The file must be of version 2 or later.
 inline const Array<Section<>>& section_table(const Asset& asset) {

@@ -7,6 +7,7 @@
 #include "formats/gltf/container.hpp"
 #include "formats/gltf/extras.hpp"
 #include "formats/gltf/gltf.hpp"
+#include "formats/gltf/levels.hpp"
 #include "formats/gltf/texture_images.hpp"
 #include "model/math.hpp"
 #include "sinew/version.hpp"
@@ -142,7 +143,11 @@ void write_visibility(const Placement& placement, json& node, Asset& asset, Repo
                 "will always show them");
 }
 
-void fill_asset(const Character& source, const ImageStore& store, Asset& asset, Output& output) {
+void fill_asset(const Character& whole, const ImageStore& store, Asset& asset, Output& output) {
+    std::optional<Character> placed;
+    std::vector<PlacedLevel> levels;
+    if (!whole.levels.empty()) levels = place_levels(placed.emplace(whole));
+    const Character& source = placed ? *placed : whole;
     Report& report = output.report;
     const Record record = fitted_record(source, report);
     Arrangement arrangement = arrange(source, report);
@@ -166,6 +171,7 @@ void fill_asset(const Character& source, const ImageStore& store, Asset& asset, 
         }
         write_visibility(placement, node, asset, report);
     }
+    link_levels(levels, arrangement, asset);
     if (quantized) compress_asset(asset, quantized->precision);
 }
 
