@@ -33,12 +33,14 @@ constexpr Capabilities sinew_holds{.space = states_all,
                                    .has_events = true,
                                    .compresses = true,
                                    .images = ImagePlace::either,
-                                   .has_webp = true, .has_levels = true};
+                                   .has_webp = true,
+                                   .has_levels = true};
 constexpr Capabilities fbx_holds{.space = states_axes,
                                  .metres_per_unit = 0.01,
                                  .traits = phong,
                                  .has_events = true,
-                                 .images = ImagePlace::inside, .has_levels = true};
+                                 .images = ImagePlace::inside,
+                                 .has_levels = true};
 constexpr Capabilities maya_holds{.metres_per_unit = 0.01,
                                   .traits = phong,
                                   .names_clips = false,
@@ -58,7 +60,9 @@ constexpr Capabilities gltf_holds(ImagePlace images) {
     return {.traits = {.colors_tint = true},
             .has_events = true,
             .compresses = true,
-            .images = images, .has_webp = true, .has_levels = true};
+            .images = images,
+            .has_webp = true,
+            .has_levels = true};
 }
 
 constexpr Capabilities book_holds(bool is_clip) {

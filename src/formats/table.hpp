@@ -41,7 +41,7 @@ struct Capabilities {
     bool has_events = false;  ///< And loop flags.
     bool compresses = false;  ///< It heeds `WriteOptions::compress`.
     ImagePlace images = ImagePlace::none;
-    bool has_webp = false;  ///< The programs that open it can decode that.
+    bool has_webp = false;    ///< The programs that open it can decode that.
     bool has_levels = false;  ///< Of detail.
 };
 

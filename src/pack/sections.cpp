@@ -94,8 +94,9 @@ runtime::Array<runtime::MeshLevels>* pack_sections(Builder& builder, const Chara
         character.clips, [](const Clip& clip) { return clip.loops || !clip.events.empty(); });
     const std::optional<HumanoidMeasures> humanoid = measure_humanoid(character, space);
     const std::vector<OwnedProperty> properties = list_properties(character);
-    const std::array is_needed{has_events, humanoid.has_value(), !character.copyright.empty(),
-                               !properties.empty(), !character.meshes.empty(), has_levels};
+    const std::array is_needed{
+        has_events,          humanoid.has_value(),      !character.copyright.empty(),
+        !properties.empty(), !character.meshes.empty(), has_levels};
     const auto count = static_cast<std::size_t>(std::ranges::count(is_needed, true));
     if (count == 0) return nullptr;
 

@@ -123,7 +123,8 @@ private:
         if (percent == 0) {
             add("triangle", "", {triangles, limit}, ": that is under 1% of them");
         } else {
-            add("triangle", "", {triangles, limit, fmt::format("--lod {}% --lod-files", percent), true},
+            add("triangle", "",
+                {triangles, limit, fmt::format("--lod {}% --lod-files", percent), true},
                 ", in the file that ends in _LOD1");
         }
     }

@@ -56,7 +56,8 @@ WriteOptions options_to_write(const Character& character, const std::optional<Ch
                               const Format& format, const ConvertOptions& options,
                               const Report& report) {
     WriteOptions write = options.write;
-    if (!write.compress || !format.holds.compresses || (format.holds.is_packed && !whole)) return write;
+    if (!write.compress || !format.holds.compresses || (format.holds.is_packed && !whole))
+        return write;
     const double tolerance = write.tolerance.value_or(options.tolerance);
     write.tolerance = tolerance;
     if (!whole || whole->nodes.empty()) return write;

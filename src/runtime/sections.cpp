@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::uint32_t known_sections[] = {
     section_kind<ClipEvents>, section_kind<HumanoidTable>,  section_kind<Copyright>,
-    section_kind<Property>,   section_kind<CompressedFile>, section_kind<NoWeightBlocks>, section_kind<MeshLevels>};
+    section_kind<Property>,   section_kind<CompressedFile>, section_kind<NoWeightBlocks>,
+    section_kind<MeshLevels>};
 
 bool check_events(Checker& checker, const Asset& asset, const Array<ClipEvents>& all) {
     const auto check_one = [&](const ClipEvents& own) {

@@ -78,7 +78,8 @@ TEST_F(BudgetCommand, JsonAndHtmlHaveTheFigureTheLimitAndTheFlag) {
     const Outcome outcome = run_sinew({"check", path("pair.glb"), "--budget", "triangles=200",
                                        "--budget", "draws=1", "--json", "-o", path("r.html")});
     EXPECT_EQ(outcome.status, 1);
-    for (const char* part : {R"("figure": 456)", R"("limit": 200)", R"("flags": "--lod 43% --lod-files")"})
+    for (const char* part :
+         {R"("figure": 456)", R"("limit": 200)", R"("flags": "--lod 43% --lod-files")"})
         EXPECT_TRUE(contains(outcome.out, part));
     for (const char* part : {"2 draws, and the limit is 1", "--join-meshes"})
         EXPECT_TRUE(contains(read_text(path("r.html")), part));
