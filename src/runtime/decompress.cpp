@@ -27,7 +27,8 @@ void put_record(Attribute attribute, const std::int32_t* numbers, float step, st
         std::memcpy(to, &joint, sizeof joint);
     }
     float values[4] = {};
-    for (std::uint32_t at = 0; at < count; ++at) values[at] = static_cast<float>(numbers[at]) * step;
+    for (std::uint32_t at = 0; at < count; ++at)
+        values[at] = static_cast<float>(numbers[at]) * step;
     if (attribute == Attribute::normal || attribute == Attribute::tangent) {
         const Float3 unit = unit_or({values[0], values[1], values[2]}, {0, 1, 0});
         std::ranges::copy(std::array{unit.x, unit.y, unit.z, values[3] < 0 ? -1.0F : 1.0F}, values);
@@ -38,7 +39,10 @@ void put_record(Attribute attribute, const std::int32_t* numbers, float step, st
 class Decompressor {
 public:
     Decompressor(const CompressedFile& file, std::span<std::uint8_t> plain)
-        : decoder_(file.coded.span()), stored_(file.stored.span()), plain_(plain), unclaimed_(plain.size()) {}
+        : decoder_(file.coded.span()),
+          stored_(file.stored.span()),
+          plain_(plain),
+          unclaimed_(plain.size()) {}
 
     bool run() {
         std::ranges::fill(plain_, 0);
@@ -59,7 +63,8 @@ private:
     [[nodiscard]] bool is_going() const { return is_sound_ && !decoder_.is_exhausted(); }
     std::uint32_t number(std::size_t model) { return numbers_[model].code(decoder_, 0); }
 
-    /// Reads a place and a count. Together the chunks may not exceed the file, which bounds the time.
+    /// Reads a place and a count. Together the chunks may not exceed the file, which bounds the
+    /// time.
     std::span<std::uint8_t> claim(std::uint64_t item_size) {
         const std::uint32_t place = last_end_ + number(1);
         const std::uint64_t size = number(2) * item_size;
@@ -134,7 +139,8 @@ Opened decompress(std::span<const std::uint8_t> bytes, std::span<std::uint8_t> r
     std::memcpy(room.data() + offsetof(Asset, checksum), &checksum, sizeof checksum);
     const Opened opened = open(std::span<const std::uint8_t>(room));
     if (opened.status == Status::ok || opened.status == Status::misaligned) return opened;
-    return {nullptr, opened.status == Status::newer_version ? opened.status : Status::damaged, place};
+    return {nullptr, opened.status == Status::newer_version ? opened.status : Status::damaged,
+            place};
 }
 
 }  // namespace sinew::runtime

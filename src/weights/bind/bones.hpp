@@ -19,7 +19,8 @@ struct BodyBone {
     [[nodiscard]] Vec3 nearest_to(const Vec3& place) const {
         const Vec3 way = tail - head;
         const double square = glm::dot(way, way);
-        return head + way * (square > 0 ? std::clamp(glm::dot(place - head, way) / square, 0.0, 1.0) : 0);
+        return head +
+               way * (square > 0 ? std::clamp(glm::dot(place - head, way) / square, 0.0, 1.0) : 0);
     }
     [[nodiscard]] double distance_to(const Vec3& place) const {
         return glm::distance(place, nearest_to(place));
@@ -30,7 +31,8 @@ struct BodyBone {
 class BodySkeleton {
 public:
     /// A bone runs from each node to each of its children, for the nearest node at or above it that
-    /// `may_take_weight`. Those that are outside the volume, such as a rig's controls, are left out.
+    /// `may_take_weight`. Those that are outside the volume, such as a rig's controls, are left
+    /// out.
     BodySkeleton(const Character& character, std::span<const Mat4> world,
                  const std::vector<bool>& may_take_weight, const VoxelVolume& volume);
 

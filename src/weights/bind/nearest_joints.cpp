@@ -20,13 +20,15 @@ constexpr double longest_detour = 1.5;
 }  // namespace
 
 JointFinder::JointFinder(const VoxelVolume& volume, const BodySkeleton& skeleton)
-    : volume_(volume), skeleton_(skeleton), distances_(volume, skeleton.bones(), candidates_in_a_voxel) {}
+    : volume_(volume),
+      skeleton_(skeleton),
+      distances_(volume, skeleton.bones(), candidates_in_a_voxel) {}
 
 JointFinder::Candidate JointFinder::measure(Index joint, double geodesic, const Vec3& place,
                                             const Vec3& normal, double inset) const {
     const auto own = std::ranges::equal_range(skeleton_.bones(), joint, {}, &BodyBone::joint);
-    const BodyBone& bone =
-        *std::ranges::min_element(own, {}, [&](const BodyBone& one) { return one.distance_to(place); });
+    const BodyBone& bone = *std::ranges::min_element(
+        own, {}, [&](const BodyBone& one) { return one.distance_to(place); });
     const Vec3 nearest = bone.nearest_to(place);
     const double cell = volume_.cell_size();
     // The straight line is exact, so the grid's path counts only where it is clearly longer.

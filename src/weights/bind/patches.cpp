@@ -16,7 +16,9 @@ constexpr std::size_t most_single_clusters = 20'000;
 SurfacePatches::SurfacePatches(const JoinedMesh& joined, const SurfaceGraph& graph,
                                const CotangentLaplacian& fine, double cell_size)
     : width(graph.size() > most_single_clusters ? cell_size : 0) {
-    const auto place_of = [&](Index cluster) { return joined.surface.points[graph.points[cluster][0]]; };
+    const auto place_of = [&](Index cluster) {
+        return joined.surface.points[graph.points[cluster][0]];
+    };
     DisjointSets sets(graph.size());
     for (const auto& [from, to, weight] : fine.edges) {
         if (width > 0 && glm::floor(place_of(from) / width) == glm::floor(place_of(to) / width))

@@ -34,7 +34,8 @@ std::vector<Index> opposite_clusters(const JoinedMesh& joined, const SurfaceGrap
             const auto found = std::find_if(there.begin(), end, [&](Index other) {
                 return shells.of_point[other] == shells.counterparts[shell];
             });
-            if (found == end || glm::distance(points[*found], image) > mirror_tolerance * size) continue;
+            if (found == end || glm::distance(points[*found], image) > mirror_tolerance * size)
+                continue;
             opposites[cluster] = graph.cluster_of[*found];
             break;
         }
@@ -72,7 +73,8 @@ void symmetrize(const Character& character, const JoinedMesh& joined, const Surf
     for (Index cluster = 0; cluster < rows.size(); ++cluster) {
         if (opposites[cluster] == no_index) continue;
         Row image = before[opposites[cluster]];
-        if (!std::ranges::all_of(image, has_image) || !std::ranges::all_of(before[cluster], has_image))
+        if (!std::ranges::all_of(image, has_image) ||
+            !std::ranges::all_of(before[cluster], has_image))
             continue;
         for (Influence& influence : image) influence.joint = partners[influence.joint];
         add_row(rows[cluster], unit_row(image), 1);
