@@ -55,7 +55,8 @@ TEST_F(BudgetCommand, TheNamedFlagsMeetTheBudget) {
 TEST_F(BudgetCommand, TheFlagsForBytesKeepTexturesAsLargeAsTheyCan) {
     ASSERT_EQ(
         run_sinew({"convert", project_file("samples/hero.fbx"), "-o", path("pair.glb")}).status, 0);
-    for (const auto& [limit, flag] : {std::pair(200'000U, "--compress`"), {55'000U, "webp"}}) {
+    for (const auto& [limit, flag] :
+         {std::pair(200'000U, "--compress`"), {75'000U, "webp --texture-size 256`"}}) {
         const std::string budget = "bytes=" + std::to_string(limit);
         const std::string said = check_file(budget).out;
         ASSERT_TRUE(contains(said, flag));
