@@ -16,7 +16,7 @@ const runtime::Asset& open_asset(ByteView bytes);
 Bytes decompress_file(ByteView bytes, Budget& budget);
 
 /// As `pack_character`, for a character that is in `space`. `tolerance` is still in metres.
-Bytes pack_in_space(const Character& character, const EngineSpace& space, Report& report,
+Bytes pack_in_space(const Character& with_levels, const EngineSpace& space, Report& report,
                     std::optional<double> tolerance, bool compress = false);
 
 EngineSpace space_of(const runtime::Asset& asset);

@@ -160,7 +160,7 @@ TEST_F(CompressGltf, AddsNoNodeForRigidMeshesThatAreScaledAndPlacedTwice) {
 
 TEST_F(CompressGltf, KeepsCloseLayersApart) {
     Character sheet = rippling_sheet();
-    Mesh& decal = sheet.meshes.emplace_back(Mesh(sheet.meshes[0]));
+    Mesh& decal = sheet.meshes.emplace_back(sheet.meshes[0]);
     for (Vec3& point : decal.points) point.y += 4e-5;
     for (Vec2f& uv : decal.uv_sets[0].uvs) uv += 0.5F;
     sheet.nodes.push_back({"decal"});

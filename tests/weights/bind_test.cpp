@@ -144,7 +144,8 @@ TEST_F(SkinBinding, GivesADenseMeshTheWeightsOfACoarseOne) {
         add_cylinder(mesh, {0.1, 0.9, 0}, 0.08, 0.8, rings, rings / 3);
         Character leg = on_legs(mesh);
         // The ring that is 4 cm below the knee.
-        const Row row = bound(leg, {.joints = {"Left*"}}).rows[(rings - 1) * 11 / 20 * (rings / 3)];
+        const Row row =
+            bound(leg, {.joints = {"Left*"}}).rows[std::size_t{rings - 1} * 11 / 20 * (rings / 3)];
         shares.push_back(weight_of(row, node_named(leg, "LeftShin")));
     }
     EXPECT_GT(shares[0], 0.6);

@@ -117,7 +117,7 @@ std::vector<bool> controls_and_markers(const std::vector<Node>& nodes,
 std::vector<bool> deforming_joints(const Character& character, const JoinedMesh& joined,
                                    Report& report) {
     const std::vector<Node>& nodes = character.nodes;
-    const std::vector<bool> all = joint_nodes(character);
+    std::vector<bool> all = joint_nodes(character);
     const std::vector<bool> is_control = controls_and_markers(nodes, all);
     const std::vector<std::size_t> sizes = subtree_sizes(nodes);
     const BoundingBox box = box_around(joined.surface.points);
@@ -194,7 +194,7 @@ void separate_instances(Character& character, std::vector<Index>& meshes) {
         const Index shared = instance.mesh;
         if (is_bare[shared] && is_taken[shared]) {
             instance.mesh = meshes.emplace_back(static_cast<Index>(character.meshes.size()));
-            character.meshes.push_back(Mesh(character.meshes[shared]));
+            character.meshes.push_back(character.meshes[shared]);
             for (Clip& clip : character.clips) {
                 for (std::size_t at = 0, end = clip.morph_tracks.size(); at < end; ++at) {
                     const MorphTrack& track = clip.morph_tracks[at];
