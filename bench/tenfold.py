@@ -24,7 +24,9 @@ COMMANDS = ["info IN", "pose IN --time 0.5 -o o.obj", "render IN -o o.png", "ren
             *(f"convert IN -o o.{end}" for end in "glb fbx sinew ma bvh mesh xml csv".split()),
             *(f"info o.{end}" for end in "fbx sinew ma bvh xml csv".split()),
             "convert IN --thin --prune-joints --root-motion ground -o o.glb",
-            *(f"weights {tool} IN -o o.glb" for tool in ("limit", "smooth", "mirror", "prune")),
+            *(f"convert IN --compress -o o.{end}" for end in ("glb", "sinew")),
+            "convert IN --lod 25% -o o.glb", "convert IN --join-meshes --max-joints 32 -o o.glb",
+            *(f"weights {tool} IN -o o.glb" for tool in "bind limit smooth mirror prune".split()),
             "weights transfer o.obj --from IN -o o.glb", "batch art -o out --to glb --force"]
 
 
