@@ -95,13 +95,17 @@ FileSet encode_character(const Character& character, const std::filesystem::path
 }
 
 std::vector<std::filesystem::path> commit(const FileSet& files, const Origin& origin,
-                                          const WriteOptions& options) {
+                                          const WriteOptions& options,
+                                          std::vector<std::filesystem::path> others) {
     // The files that go with an input, such as its buffers, are replaced along with it.
     const bool replaces_source = options.in_place && !origin.files.empty() &&
                                  std::ranges::any_of(files.files, [&](const OutputFile& file) {
                                      return is_same_file(file.path, origin.files[0]);
                                  });
-    write_files(files, replaces_source ? std::span<const std::filesystem::path>() : origin.files);
+    if (replaces_source)
+        std::erase_if(others,
+                      [&](const auto& path) { return is_same_file(path, origin.files[0]); });
+    write_files(files, replaces_source ? others : origin.files);
     std::vector<std::filesystem::path> written;
     written.reserve(files.files.size());
     for (const OutputFile& file : files.files) written.push_back(file.path);

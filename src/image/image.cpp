@@ -95,7 +95,7 @@ Bitmap decode_image(ByteView bytes, const Limits& limits) {
             break;
     }
     throw Error(ErrorCode::unknown_format,
-                "the image is not a PNG, JPEG, TIFF, BMP, TGA, DDS or Maya IFF",
+                "the image is not a PNG, JPEG, WebP, TIFF, BMP, TGA, DDS or Maya IFF",
                 "Save it as a PNG.");
 }
 

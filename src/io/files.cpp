@@ -252,8 +252,9 @@ void write_files(const FileSet& set, std::span<const fs::path> inputs) {
         }
         if (is_among(file.path, inputs)) {
             throw Error(ErrorCode::usage, "the output would replace an input",
-                        "Choose another name or folder for the output, or give --in-place.", {},
-                        file.path);
+                        "Choose another name or folder for the output. --in-place replaces only "
+                        "the first input.",
+                        {}, file.path);
         }
         std::error_code missing;
         if (fs::exists(file.path, missing) && !fs::is_regular_file(file.path, missing)) {

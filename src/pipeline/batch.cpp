@@ -9,10 +9,12 @@
 #include "base/messages.hpp"
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
+#include "edit/levels.hpp"
 #include "formats/table.hpp"
 #include "io/bytes.hpp"
 #include "io/file_names.hpp"
 #include "io/paths.hpp"
+#include "pipeline/make_levels.hpp"
 #include "pipeline/recipe.hpp"
 #include "pipeline/stamps.hpp"
 #include "pipeline/texture_edits.hpp"
@@ -33,8 +35,9 @@ void refuse_pair(BatchItem& first, BatchItem& second, const std::string& shared)
 }
 
 /// Windows and macOS take names that differ only in case for one. With `has_parts`, an output
-/// `hero.mesh` also owns such names as `hero.walk.mesh`.
-void refuse_shared_outputs(std::vector<BatchItem>& items, bool has_parts) {
+/// `hero.mesh` also owns such names as `hero.walk.mesh`, and with `has_level_files`,
+/// `hero_LOD1.mesh`.
+void refuse_shared_outputs(std::vector<BatchItem>& items, bool has_parts, bool has_level_files) {
     const auto key_of = [](const fs::path& path) { return folded_name(path_text(path)); };
     const auto stem_of = [](fs::path path) { return path.replace_extension(); };
     std::map<std::string, BatchItem*> makers;
@@ -47,6 +50,12 @@ void refuse_shared_outputs(std::vector<BatchItem>& items, bool has_parts) {
             const auto owner = makers.find(key_of(stem.replace_extension()));
             if (owner != makers.end())
                 refuse_pair(item, *owner->second, "files called " + path_text(stem) + ".*");
+        }
+        for (std::size_t level = 1; has_level_files && level <= most_lod_targets; ++level) {
+            const auto other =
+                makers.find(folded_name(level_name(path_text(stem_of(item.output)), level)));
+            if (other != makers.end())
+                refuse_pair(item, *other->second, path_text(other->second->output));
         }
     }
 }
@@ -167,7 +176,8 @@ std::vector<BatchItem> convert_batch(const fs::path& from, const fs::path& to,
             options.on_skipped(file);
         }
     }
-    refuse_shared_outputs(items, format.holds.has_companions || format.holds.is_companion);
+    refuse_shared_outputs(items, format.holds.has_companions || format.holds.is_companion,
+                          options.convert.lod_files);
     refuse_outputs_among_inputs(items, from, to);
 
     make_folders(to);

@@ -127,6 +127,19 @@ OutputFile map_file(const RetargetJob& job) {
     return {job.options.write_map, Bytes(text.begin(), text.end())};
 }
 
+/// The files that the user named, but for the first input and what may be its companions.
+std::vector<std::filesystem::path> other_inputs(std::span<const InputFile> inputs,
+                                                const Format& format,
+                                                const ConvertOptions& options) {
+    std::vector<std::filesystem::path> paths = options.parts;
+    for (const Attachment& prop : options.attachments) paths.push_back(prop.file);
+    for (const TextureAssignment& texture : options.textures.assignments)
+        paths.push_back(texture.file);
+    if (format.holds.has_companions) return paths;
+    for (const InputFile& input : inputs.subspan(1)) paths.push_back(input.path);
+    return paths;
+}
+
 Conversion convert_files(std::span<const InputFile> inputs, const std::filesystem::path& output,
                          Report& report, const ConvertOptions& options, Destination destination) {
     if (options.edits.drop_meshes && (!options.lod.empty() || options.lod_files))
@@ -174,7 +187,8 @@ Conversion convert_files(std::span<const InputFile> inputs, const std::filesyste
     }
     if (!options.retarget.write_map.empty()) files.files.push_back(map_file(job));
     if (!options.depfile.empty()) add_depfile(options.depfile, first, origin.files, files, report);
-    conversion.files_written = commit(files, origin, options.write);
+    conversion.files_written =
+        commit(files, origin, options.write, other_inputs(inputs, format_to_write(first), options));
     return conversion;
 }
 

@@ -14,6 +14,7 @@
 #include "report/diff.hpp"
 #include "weights/matching/extract.hpp"
 #include "weights/tools/limit.hpp"
+#include "weights/tools/rows.hpp"
 
 namespace sinew {
 namespace {
@@ -32,6 +33,13 @@ std::optional<Character> apply_lossy_options(Character& character, const Format&
     // Packing leaves out keys by itself, and both together would pass the tolerance.
     if (format.holds.is_packed || (format.holds.compresses && options.write.compress))
         edits.thin.reset();
+    const auto loses_influences = [&](const Mesh& mesh) {
+        return mesh.skin && options.max_influences &&
+               most_influences(mesh.skin->weights) > *options.max_influences;
+    };
+    // Their errors were measured with all the influences.
+    if (options.lod.empty() && std::ranges::any_of(character.meshes, loses_influences))
+        drop_outdated_levels(character, report);
     std::optional<Character> whole;
     if (options.verify && (options.max_influences || edits.rate || edits.thin)) whole = character;
     if (options.max_influences) {
@@ -125,7 +133,7 @@ FileSet encode_level_files(Character& character, const Target& target, Destinati
     const auto& [output, options] = target;
     if (character.levels.empty()) {
         throw Error(ErrorCode::usage, "--lod-files has no levels of detail to write",
-                    "Add --lod, or name an input that has some.");
+                    "Add --lod, or name an input that has some and leave its meshes as they are.");
     }
     FileSet all;
     for (std::size_t level = 1; level <= count_levels(character); ++level) {

@@ -13,8 +13,6 @@
 namespace sinew {
 namespace {
 
-constexpr std::size_t most_lod_targets = 16;
-
 /// Makes one level, in a copy of the character whose meshes it replaces.
 class LevelMaker {
 public:
@@ -170,6 +168,11 @@ LodResult make_level(const Character& full, const LodTarget& target, unsigned nu
     return result;
 }
 
+Error finer_than_the_last() {
+    return {ErrorCode::usage, "a level of detail is finer than the one before it",
+            "Give the finest first, as in 2mm,10mm or 50%,25%."};
+}
+
 }  // namespace
 
 void require_sound_targets(std::span<const LodTarget> targets) {
@@ -186,11 +189,9 @@ void require_sound_targets(std::span<const LodTarget> targets) {
                 "Give a length above 0, or a share above 0% and up to 100%.");
         require(target.max_influences != 0U, "a point cannot have no influences",
                 "Allow 1 or more.");
-        require(last == nullptr || last->tolerance.has_value() != target.tolerance.has_value() ||
-                    (target.tolerance ? target.tolerance >= last->tolerance
-                                      : target.share <= last->share),
-                "a level of detail is finer than the one before it",
-                "Give the finest first, as in 2mm,10mm or 50%,25%.");
+        if (last != nullptr && last->tolerance.has_value() == target.tolerance.has_value() &&
+            (target.tolerance ? target.tolerance < last->tolerance : target.share > last->share))
+            throw finer_than_the_last();
         last = &target;
     }
 }
@@ -213,6 +214,11 @@ std::vector<LodResult> make_levels(Character& character, std::span<const LodTarg
         const auto number = static_cast<unsigned>(results.size() + 1);
         report.progress("simplifying", (number - 1.0) / static_cast<double>(targets.size()));
         results.push_back(make_level(character, target, number, lower, levels, report));
+        // Only now can a length be compared with a share.
+        if (number > 1 &&
+            targets[number - 2].tolerance.has_value() != target.tolerance.has_value() &&
+            results.back().triangles > results[number - 2].triangles)
+            throw finer_than_the_last();
     }
     std::ranges::move(lower, std::back_inserter(character.meshes));
     character.levels = std::move(levels);

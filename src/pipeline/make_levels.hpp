@@ -4,6 +4,8 @@
 
 namespace sinew {
 
+inline constexpr std::size_t most_lod_targets = 16;
+
 /// Throws `Error` with `ErrorCode::usage` at a target that means nothing.
 void require_sound_targets(std::span<const LodTarget> targets);
 

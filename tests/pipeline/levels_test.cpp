@@ -243,6 +243,41 @@ TEST_F(Levels, TheRuntimeSkinsALevelWithTheFullMeshsMorphWeights) {
     }
 }
 
+TEST_F(Levels, ALengthMayNotGiveAFinerLevelThanTheShareBeforeIt) {
+    const LodTarget fine{.tolerance = 1e-5};
+    EXPECT_EQ(error_from([&] {
+                  with_levels(detailed_tentacle(), {{0.1}, fine});
+              }).code(),
+              ErrorCode::usage);
+    EXPECT_EQ(count_levels(with_levels(detailed_tentacle(), {fine, {0.1}})), 2U);
+}
+
+TEST_F(Levels, GoWithTheInfluencesThatTheirErrorsWereMeasuredWith) {
+    const Word input = saved(layered(), "a.glb");
+    for (const auto& [most, levels] : {std::pair("16", 2U), {"1", 0U}}) {
+        EXPECT_EQ(
+            run_sinew({"convert", input, "--max-influences", most, "-o", path("b.glb")}).status, 0);
+        EXPECT_EQ(count_levels(read_character(path("b.glb"), report)), levels);
+    }
+}
+
+TEST_F(Levels, TheirFilesReplaceNoOtherInputOrOutput) {
+    std::filesystem::create_directory(path("in"));
+    const Word first = saved(detailed_tentacle(), "in/a.glb");
+    const Word second = saved(detailed_tentacle(), "in/a_LOD1.glb");
+    const Bytes before = read_file(path("in/a_LOD1.glb"));
+    EXPECT_TRUE(contains(
+        run_sinew({"convert", first, second, "--in-place", "--lod", "50%", "--lod-files"}).err,
+        "would replace an input"));
+    EXPECT_TRUE(read_file(path("in/a_LOD1.glb")) == before);
+
+    EXPECT_EQ(run_sinew({"batch", path("in"), "-o", path("out"), "--to", "glb", "--lod", "50%",
+                         "--lod-files"})
+                  .status,
+              3);
+    EXPECT_FALSE(std::filesystem::exists(path("out/a_LOD1.glb")));
+}
+
 TEST_F(Levels, TheRuntimeRefusesALevelThatReachesOutOfBounds) {
     const Bytes sound = pack_character(layered(), report);
     const runtime::Asset& asset = pack::open_asset(sound);
