@@ -13,6 +13,7 @@
 #include "sinew/pipeline/pictures.hpp"
 #include "sinew/pipeline/preview.hpp"
 #include "sinew/pipeline/retargeting.hpp"
+#include "sinew/pipeline/saving.hpp"
 #include "sinew/pipeline/textures.hpp"
 #include "sinew/pipeline/weight_edits.hpp"
 #include "sinew/pose/pose.hpp"

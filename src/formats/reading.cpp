@@ -26,26 +26,6 @@ void require(Number found, std::uint64_t limit, std::string_view what, std::stri
                 fmt::format("If that is meant, raise the limit with --limit {}=N.", name));
 }
 
-/// Throws `Error` if a valid character is past one of the limits on counts and lengths.
-void require_within_limits(const Character& character, const Limits& limits) {
-    require(character.nodes.size(), limits.nodes, "nodes", "nodes");
-    const std::vector<std::size_t> depths = node_depths(character.nodes);
-    require(depths.empty() ? 0 : std::ranges::max(depths), limits.node_depth, "nodes in one chain",
-            "node-depth");
-
-    std::uint64_t placed = 0;
-    std::uint64_t stored = 0;
-    for (const Instance& instance : character.instances)
-        placed += character.meshes[instance.mesh].points.size();
-    for (const Mesh& mesh : character.meshes) stored += mesh.points.size();
-    require(std::max(placed, stored), limits.points, "points", "points");
-
-    require(character.clips.size(), limits.clips, "clips", "clips");
-    for (const Clip& clip : character.clips)
-        require(clip.duration, limits.clip_seconds, "seconds in clip " + in_quotes(clip.name),
-                "clip-seconds");
-}
-
 template <class Named>
 void repair_names(std::vector<Named>& items, Input& input) {
     for (Named& item : items) item.name = input.decode(item.name);
@@ -107,7 +87,7 @@ Character read_input(Input& input, const Format& format, const Character* subjec
     repair_names(character, input);
     for (Clip& clip : character.clips) fit_events(clip);
     validate(character);
-    require_within_limits(character, input.options().limits);
+    validate_limits(character, input.options().limits);
     for (Mesh& mesh : character.meshes) repair_directions(mesh);
     correct_space(character, input);
     return character;
@@ -120,6 +100,25 @@ Bytes start_of(const InputFile& file, std::size_t size) {
 }
 
 }  // namespace
+
+void validate_limits(const Character& character, const Limits& limits) {
+    require(character.nodes.size(), limits.nodes, "nodes", "nodes");
+    const std::vector<std::size_t> depths = node_depths(character.nodes);
+    require(depths.empty() ? 0 : std::ranges::max(depths), limits.node_depth, "nodes in one chain",
+            "node-depth");
+
+    std::uint64_t placed = 0;
+    std::uint64_t stored = 0;
+    for (const Instance& instance : character.instances)
+        placed += character.meshes[instance.mesh].points.size();
+    for (const Mesh& mesh : character.meshes) stored += mesh.points.size();
+    require(std::max(placed, stored), limits.points, "points", "points");
+
+    require(character.clips.size(), limits.clips, "clips", "clips");
+    for (const Clip& clip : character.clips)
+        require(clip.duration, limits.clip_seconds, "seconds in clip " + in_quotes(clip.name),
+                "clip-seconds");
+}
 
 Character read_character(const std::filesystem::path& path, Report& report,
                          const ReadOptions& options) {

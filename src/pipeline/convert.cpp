@@ -12,29 +12,43 @@
 #include "pipeline/steps.hpp"
 #include "pipeline/texture_edits.hpp"
 #include "report/diff.hpp"
-#include "sinew/pipeline/jobs.hpp"
+#include "sinew/pipeline/saving.hpp"
 
 namespace sinew {
 namespace {
 
+std::vector<InputFile> in_memory(std::span<const MemoryFile> inputs) {
+    std::vector<InputFile> files;
+    for (const MemoryFile& file : inputs) files.push_back({text_path(file.name), &file.bytes});
+    return files;
+}
+
+bool wants_one_clip(const Format& format, const ConvertOptions& options) {
+    return !options.edits.ranges.empty() || !format.holds.names_clips;
+}
+
+void choose_clips(Character& character, const ConvertOptions& options, bool wants_one) {
+    if (!options.clips.empty()) {
+        keep_clips(character, options.clips);
+    } else if (wants_one) {
+        std::erase_if(character.clips, std::mem_fn(&Clip::is_excerpt));
+    }
+}
+
 Character load_clips(std::span<const InputFile> inputs, Report& report,
-                     const ConvertOptions& options, bool whole_take, bool wants_one_clip,
+                     const ConvertOptions& options, bool whole_take, bool wants_one,
                      RetargetJob& job) {
     ConvertOptions own = options;
     own.read.whole_take = whole_take;
     Loader loader(own, job, report);
     Character character = loader.load(inputs);
     // Where there is room for one clip, it is the one that was asked for.
-    if (wants_one_clip && options.clips.empty() && options.retarget.when == Retarget::always)
+    if (wants_one && options.clips.empty() && options.retarget.when == Retarget::always)
         character.clips.erase(
             character.clips.begin(),
             character.clips.end() -
                 static_cast<std::ptrdiff_t>(std::min(job.added_clips, character.clips.size())));
-    if (!options.clips.empty()) {
-        keep_clips(character, options.clips);
-    } else if (wants_one_clip) {
-        std::erase_if(character.clips, std::mem_fn(&Clip::is_excerpt));
-    }
+    choose_clips(character, options, wants_one);
     return character;
 }
 
@@ -43,9 +57,8 @@ Character load_clips(std::span<const InputFile> inputs, Report& report,
 Character load_edited(std::span<const InputFile> inputs, const Format& format, Report& report,
                       const ConvertOptions& options, RetargetJob& job) {
     const Report before = report;
-    const bool wants_one_clip = !options.edits.ranges.empty() || !format.holds.names_clips;
-    Character character =
-        load_clips(inputs, report, options, options.read.whole_take, wants_one_clip, job);
+    Character character = load_clips(inputs, report, options, options.read.whole_take,
+                                     wants_one_clip(format, options), job);
     Edits edits = options.edits;
     const auto is_outside = [&](const ClipRange& range) {
         const Clip& clip = character.clips[0];
@@ -89,25 +102,25 @@ std::vector<Target> targets_of(std::span<const InputFile> inputs,
 }
 
 void require_sound_options(const Target& target) {
-    space_for(format_to_write(target.path), target.options.write.space);
-    require_sound_textures(format_to_write(target.path), target.options);
-    if (target.options.max_influences == 0U) {
+    const auto& [path, options] = target;
+    const Format& format = format_to_write(path);
+    space_for(format, options.write.space);
+    require_sound_textures(format, options);
+    if (options.max_influences == 0U) {
         throw Error(ErrorCode::usage, "a point cannot have no influences", "Allow 1 or more.");
     }
-    if (target.options.max_joints == 0U)
+    if (options.max_joints == 0U)
         throw Error(ErrorCode::usage, "a palette cannot have no joints", "Allow 1 or more.");
-    if ((target.options.join_meshes || target.options.max_joints) &&
-        format_to_write(target.path).holds.is_weights_only) {
+    if ((options.join_meshes || options.max_joints) && format.holds.is_weights_only) {
         throw Error(ErrorCode::usage, "a file of weights has no meshes to join or split",
                     "Leave out --join-meshes and --max-joints.");
     }
-    require_sound_targets(target.options.lod);
-    if (!target.options.lod.empty() && !target.options.lod_files &&
-        !format_to_write(target.path).holds.has_levels) {
+    require_sound_targets(options.lod);
+    if (!options.lod.empty() && !options.lod_files && !format.holds.has_levels) {
         throw Error(ErrorCode::usage, "the format cannot hold levels of detail",
-                    "Add --lod-files, or write .glb, .gltf, .fbx or .sinew.", {}, target.path);
+                    "Add --lod-files, or write .glb, .gltf, .fbx or .sinew.", {}, path);
     }
-    if (target.options.strict && !target.options.verify) {
+    if (options.strict && !options.verify) {
         throw Error(ErrorCode::usage, "--strict needs the check that --no-verify skips",
                     "Give one of them.");
     }
@@ -140,34 +153,32 @@ std::vector<std::filesystem::path> other_inputs(std::span<const InputFile> input
     return paths;
 }
 
-Conversion convert_files(std::span<const InputFile> inputs, const std::filesystem::path& output,
-                         Report& report, const ConvertOptions& options, Destination destination) {
+/// A wrong extension or option should not wait for a long read.
+std::vector<Target> sound_targets(std::span<const InputFile> inputs,
+                                  const std::filesystem::path& output,
+                                  const ConvertOptions& options) {
     if (options.edits.drop_meshes && (!options.lod.empty() || options.lod_files))
         throw Error(ErrorCode::usage, "levels of detail need the meshes", "Leave out --no-mesh.");
-    const std::vector<Target> targets = targets_of(inputs, output, options);
-    // A wrong extension should not wait for a long read.
+    std::vector<Target> targets = targets_of(inputs, output, options);
     for (const Target& target : targets) require_sound_options(target);
     require_compressible(targets);
-    const std::filesystem::path& first = targets[0].path;
-    const std::vector<Report::Entry> earlier = report.entries();
-    RetargetJob job;
-    Character character;
-    try {
-        character = load_edited(without_textures(inputs, options.textures), format_to_write(first),
-                                report, options, job);
-    } catch (const Error& error) {
-        // A map is most needed where roles were not found.
-        if (error.code() == ErrorCode::mismatch && !job.roles.empty() &&
-            destination == Destination::disk) {
-            std::vector<std::filesystem::path> kept{options.retarget.map};
-            for (const InputFile& input : inputs) kept.push_back(input.path);
-            write_files({{map_file(job)}}, kept);
-        }
-        throw;
-    }
-    assign_textures(character, inputs, options, report);
+    return targets;
+}
+
+/// What a conversion has besides its character and options.
+struct Outputs {
+    std::vector<Target> targets;
+    Destination destination;
+    std::vector<Report::Entry> earlier;  ///< Of the report: their losses do not count.
+    std::vector<std::filesystem::path> other_inputs;
+    std::vector<OutputFile> side_files;  ///< Only for the disk.
+};
+
+Conversion write_outputs(Character character, const Outputs& outputs, Report& report,
+                         const ConvertOptions& options) {
+    const auto& [targets, destination, earlier, others, side_files] = outputs;
     const Origin origin{.files = character.origin.files};
-    Conversion conversion{.files_read = origin.files, .retargeted = job.clips};
+    Conversion conversion{.files_read = origin.files};
     FileSet files;
     for (const Target& target : std::span(targets).first(targets.size() - 1))
         append_files(files,
@@ -181,15 +192,53 @@ Conversion convert_files(std::span<const InputFile> inputs, const std::filesyste
     }
     if (options.strict && !conversion.verified) return conversion;
     throw_if_cancelled(report);
+    const std::filesystem::path& first = targets[0].path;
     if (destination == Destination::memory) {
         conversion.outputs = to_memory_files(std::move(files), first);
         return conversion;
     }
-    if (!options.retarget.write_map.empty()) files.files.push_back(map_file(job));
+    std::ranges::copy(side_files, std::back_inserter(files.files));
     if (!options.depfile.empty()) add_depfile(options.depfile, first, origin.files, files, report);
-    conversion.files_written =
-        commit(files, origin, options.write, other_inputs(inputs, format_to_write(first), options));
+    conversion.files_written = commit(files, origin, options.write, others);
     return conversion;
+}
+
+Conversion convert_files(std::span<const InputFile> inputs, const std::filesystem::path& output,
+                         Report& report, const ConvertOptions& options, Destination destination) {
+    Outputs outputs{sound_targets(inputs, output, options), destination, report.entries()};
+    const Format& format = format_to_write(outputs.targets[0].path);
+    RetargetJob job;
+    Character character;
+    try {
+        character =
+            load_edited(without_textures(inputs, options.textures), format, report, options, job);
+    } catch (const Error& error) {
+        // A map is most needed where roles were not found.
+        if (error.code() == ErrorCode::mismatch && !job.roles.empty() &&
+            destination == Destination::disk) {
+            std::vector<std::filesystem::path> kept{options.retarget.map};
+            for (const InputFile& input : inputs) kept.push_back(input.path);
+            write_files({{map_file(job)}}, kept);
+        }
+        throw;
+    }
+    assign_textures(character, inputs, options, report);
+    outputs.other_inputs = other_inputs(inputs, format, options);
+    if (!options.retarget.write_map.empty()) outputs.side_files.push_back(map_file(job));
+    Conversion conversion = write_outputs(std::move(character), outputs, report, options);
+    conversion.retargeted = job.clips;
+    return conversion;
+}
+
+Conversion save_to(Character character, const std::filesystem::path& output, Report& report,
+                   const ConvertOptions& options, Destination destination) {
+    const Outputs outputs{sound_targets({}, output, options), destination};
+    validate(character);
+    validate_limits(character, options.read.limits);
+    choose_clips(character, options, wants_one_clip(format_to_write(output), options));
+    edit_motion(character, options.edits, report);
+    assign_textures(character, {}, options, report);
+    return write_outputs(std::move(character), outputs, report, options);
 }
 
 }  // namespace
@@ -202,9 +251,24 @@ Conversion convert(std::span<const std::filesystem::path> inputs,
 
 Conversion convert_bytes(std::span<const MemoryFile> inputs, const std::string& output,
                          Report& report, const ConvertOptions& options) {
-    std::vector<InputFile> files;
-    for (const MemoryFile& file : inputs) files.push_back({text_path(file.name), &file.bytes});
-    return convert_files(files, text_path(output), report, options, Destination::memory);
+    return convert_files(in_memory(inputs), text_path(output), report, options,
+                         Destination::memory);
+}
+
+Conversion save(Character character, const std::filesystem::path& output, Report& report,
+                const ConvertOptions& options) {
+    return save_to(std::move(character), output, report, options, Destination::disk);
+}
+
+Conversion save_bytes(Character character, const std::string& output, Report& report,
+                      const ConvertOptions& options) {
+    return save_to(std::move(character), text_path(output), report, options, Destination::memory);
+}
+
+Character load_bytes(std::span<const MemoryFile> inputs, Report& report,
+                     const ReadOptions& options) {
+    RetargetJob job;
+    return Loader({.read = options}, job, report).load(in_memory(inputs));
 }
 
 }  // namespace sinew

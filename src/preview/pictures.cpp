@@ -238,31 +238,23 @@ Bytes encode_subjects(const GifSubject& subject, const GifSubject* other, Report
     });
 }
 
-void write_subjects(const Character& character, const Character* left,
-                    const std::filesystem::path& path, Report& report,
-                    const PictureOptions& options) {
+Bytes encode_picture(const Character& character, const Character* left,
+                     const std::filesystem::path& path, Report& report,
+                     const PictureOptions& options) {
     check_request(path, options);
-    std::vector<std::filesystem::path> inputs = character.origin.files;
     require_more_than_weights(character);
-    if (left != nullptr) {
-        require_more_than_weights(*left);
-        std::ranges::copy(left->origin.files, std::back_inserter(inputs));
-    }
+    if (left != nullptr) require_more_than_weights(*left);
     const bool is_gif = extension_of(path) == ".gif";
     if (!is_gif && options.sheet == 0) {
         const Bitmap still = make_still(character, options, report);
-        return write_file(
-            path,
-            encode_png(left == nullptr ? still : beside(make_still(*left, options, report), still)),
-            inputs);
+        return encode_png(left == nullptr ? still
+                                          : beside(make_still(*left, options, report), still));
     }
     const GifSubject subject(character, options, report);
     const auto other =
         left == nullptr ? nullptr : std::make_unique<GifSubject>(*left, options, report);
-    write_file(path,
-               is_gif ? encode_subjects(subject, other.get(), report)
-                      : encode_png(make_sheet(subject, other.get(), options, report)),
-               inputs);
+    return is_gif ? encode_subjects(subject, other.get(), report)
+                  : encode_png(make_sheet(subject, other.get(), options, report));
 }
 
 }  // namespace
@@ -273,13 +265,21 @@ Bytes make_gif(const Character& character, const PictureOptions& options, Report
 
 void write_picture(const Character& character, const std::filesystem::path& path, Report& report,
                    const PictureOptions& options) {
-    write_subjects(character, nullptr, path, report, options);
+    write_file(path, encode_picture(character, nullptr, path, report, options),
+               character.origin.files);
+}
+
+Bytes picture_bytes(const Character& character, const std::string& name, Report& report,
+                    const PictureOptions& options) {
+    return encode_picture(character, nullptr, text_path(name), report, options);
 }
 
 void write_side_by_side(const Character& left, const Character& right,
                         const std::filesystem::path& path, Report& report,
                         const PictureOptions& options) {
-    write_subjects(right, &left, path, report, options);
+    std::vector<std::filesystem::path> inputs = right.origin.files;
+    std::ranges::copy(left.origin.files, std::back_inserter(inputs));
+    write_file(path, encode_picture(right, &left, path, report, options), inputs);
 }
 
 }  // namespace sinew

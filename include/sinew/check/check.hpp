@@ -63,6 +63,7 @@ struct CheckOptions {
 struct FixOptions {
     CheckOptions check;
     std::vector<std::string> rules;  ///< Repairs to make besides the safe ones.
+    const Report* report = nullptr;  ///< If given, it can cancel, between two repairs.
 };
 
 struct Change {

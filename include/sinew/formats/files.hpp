@@ -75,6 +75,10 @@ struct WriteOptions {
     bool external_textures = false;
 };
 
+/// Throws `Error` with `ErrorCode::too_large` if a valid character is past one of the limits on
+/// counts and lengths. Readers call it.
+void validate_limits(const Character& character, const Limits& limits);
+
 /// Reads a file, whose format comes from its content, into Sinew's space. What is skipped goes
 /// into `report`. Throws `Error`, naming the file and the place.
 [[nodiscard]] Character read_character(const std::filesystem::path& path, Report& report,

@@ -47,8 +47,12 @@ struct PictureOptions {
 void write_picture(const Character& character, const std::filesystem::path& path, Report& report,
                    const PictureOptions& options = {});
 
-/// The same for two characters, each in a picture of the size that `options` give, from left to
-/// right. Both play the clip of that name or number, for as long as the right one's lasts.
+/// The same in memory. Only the extension of `name` matters.
+[[nodiscard]] Bytes picture_bytes(const Character& character, const std::string& name,
+                                  Report& report, const PictureOptions& options = {});
+
+/// As `write_picture` for two characters, each in a picture of the size that `options` give, from
+/// left to right. Both play the clip of that name or number, for as long as the right one's lasts.
 void write_side_by_side(const Character& left, const Character& right,
                         const std::filesystem::path& path, Report& report,
                         const PictureOptions& options = {});

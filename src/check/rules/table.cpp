@@ -197,6 +197,7 @@ void repair_once(Character& character, const FixOptions& options, std::vector<Ch
     for (const Rule& rule : table) {
         const bool is_asked = lists(options.rules, rule);
         if (lists(options.check.ignore, rule) || (!is_asked && rule.info.repair != safe)) continue;
+        if (options.report != nullptr) throw_if_cancelled(*options.report);
         if (!context) context.emplace(character, options.check, nothing_read);
         const Faults faults = rule.find(*context);
         for (const Fault& fault : faults) {
