@@ -1,12 +1,16 @@
-# The components are `runtime`, `sinew`, and `cli` with sinew_convert(). Naming none gives all that
-# is installed, and naming some spares a project the libraries that the others need.
+# The components are `runtime`, `sinew`, `c`, and `cli` with sinew_convert(). Naming none gives all
+# that is installed but `c`, and naming some spares a project the libraries that the others need.
 include(CMakeFindDependencyMacro)
 if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/sinewCliTargets.cmake)
   include(${CMAKE_CURRENT_LIST_DIR}/sinewCliTargets.cmake)
   include(${CMAKE_CURRENT_LIST_DIR}/SinewConvert.cmake)
 endif()
 
-if(NOT "${sinew_FIND_COMPONENTS}" STREQUAL "cli")
+if("c" IN_LIST sinew_FIND_COMPONENTS)
+  include(${CMAKE_CURRENT_LIST_DIR}/sinewCTargets.cmake OPTIONAL)
+endif()
+
+if(NOT "${sinew_FIND_COMPONENTS}" MATCHES "^(c|cli|c;cli|cli;c)$")
   find_dependency(hwy)
   include(${CMAKE_CURRENT_LIST_DIR}/sinewRuntimeTargets.cmake)
 endif()

@@ -1,6 +1,6 @@
 # Built with Sinew's tests, or as a project of its own against an installed Sinew.
 cmake_minimum_required(VERSION 3.25)
-project(sinew_examples LANGUAGES CXX)
+project(sinew_examples LANGUAGES C CXX)
 
 if(NOT TARGET sinew::runtime)
   find_package(sinew REQUIRED COMPONENTS runtime)
@@ -10,6 +10,12 @@ if(TARGET sinew::sinew)
   target_link_libraries(skin_by_hand PRIVATE sinew::sinew)
   add_executable(convert_in_memory convert_in_memory.cpp)
   target_link_libraries(convert_in_memory PRIVATE sinew::sinew)
+endif()
+
+if(TARGET sinew::c)
+  add_executable(play_from_c play_from_c.c)
+  set_target_properties(play_from_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  target_link_libraries(play_from_c PRIVATE sinew::c)
 endif()
 
 add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions;-fno-rtti>")

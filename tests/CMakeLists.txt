@@ -34,6 +34,8 @@ foreach(source IN LISTS test_sources)
   target_sources(${program} PRIVATE ${source})
 endforeach()
 
+target_link_libraries(sinew_c_tests PRIVATE sinew::c)
+
 pkg_check_modules(osmesa IMPORTED_TARGET osmesa)
 if(osmesa_FOUND)
   target_sources(sinew_outside_tests PRIVATE outside/mesa.cpp)
@@ -78,7 +80,7 @@ foreach(source library.sinew.json hero.fbx robot.gltf)
 endforeach()
 add_custom_target(sinew_packed_hero DEPENDS ${packed_hero} ${humanoids})
 add_dependencies(sinew_tests sinew_packed_hero play_on_cpu mix_clips shared_clips skin_by_hand
-  convert_in_memory)
+  convert_in_memory play_from_c)
 
 add_test(NAME Examples.PlayAndSkinOnTheCpu COMMAND play_on_cpu ${packed_hero} walk wave)
 # Where Blender has the highest point, one second into the wave.
@@ -92,6 +94,8 @@ set_tests_properties(Examples.ShareClips PROPERTIES
   PASS_REGULAR_EXPRESSION "right_foot.*left_foot.*travelled 9\\.6 m")
 add_test(NAME Examples.SkinByHand COMMAND skin_by_hand ${PROJECT_SOURCE_DIR}/samples/hero.fbx)
 add_test(NAME Examples.ConvertInMemory COMMAND convert_in_memory ${PROJECT_SOURCE_DIR}/samples/hero.fbx)
+add_test(NAME Examples.PlayFromC COMMAND play_from_c ${samples}/hero.fbx wave)
+set_tests_properties(Examples.PlayFromC PROPERTIES PASS_REGULAR_EXPRESSION "highest at 1.489")
 if(TARGET skin_on_gpu)
   add_dependencies(sinew_tests skin_on_gpu)
   add_test(NAME Examples.SkinInAVertexShader COMMAND skin_on_gpu ${packed_hero} walk)
@@ -111,6 +115,7 @@ endfunction()
 # Other projects would lack the flags of a build for fuzzing, or for another processor.
 if(SINEW_INSTALL AND NOT SINEW_BUILD_FUZZERS AND NOT CMAKE_CROSSCOMPILING)
   sinew_install_test(BuildsAndRunsTheManualsExample check.cmake)
+  sinew_install_test(ServesCAndAnotherLanguage c_interface.cmake)
   sinew_install_test(BuildsTheRuntimeAlone runtime_only.cmake)
   sinew_install_test(ConvertsAnAssetAgainOnlyWhenItsFilesChange convert.cmake)
   sinew_install_test(IsFetchedFromAGitUrl fetch.cmake)
