@@ -80,7 +80,7 @@ def follow(page, folder, sources):
         elif kind == "console":
             for line, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", block, re.MULTILINE):
                 run(name, line, folder, shown)
-        elif kind == "cpp" and not (page.name == "library.md" and "int main" in block):
+        elif kind in ("c", "cpp") and not (page.name == "library.md" and "int main" in block):
             if not any("\n".join(code_lines(block)) in source for source in sources):
                 faults.append(f"{name}: no compiled file has this:\n{block}")
 
@@ -94,7 +94,7 @@ def follow(page, folder, sources):
 
 def main():
     sources = ["\n".join(code_lines(file.read_text("utf-8")))
-               for part in ("src", "examples") for file in (ROOT / part).rglob("*.cpp")]
+               for part in ("src", "examples") for file in (ROOT / part).rglob("*.c*")]
     with tempfile.TemporaryDirectory() as scratch:
         prepared = Path(scratch) / "prepared"
         prepared.mkdir()

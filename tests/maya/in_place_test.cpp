@@ -15,6 +15,11 @@ TEST_F(Maya, PutsWeightsBackInTheirOwnFormAndChangesNoOtherByte) {
                  "\tsetAttr \".wl[2].w[7]\" 0.9;\n"));
 }
 
+TEST_F(Maya, PutsWeightsBackWithATotalOfOneSinceMayaWouldNotDivideByIt) {
+    const Character character = read("a.ma", skinned_plane(packed));
+    EXPECT_TRUE(contains(rewritten(character, {{0, 0.125}, {1, 0.375}}), "2 2 0.25 7 0.75"));
+}
+
 TEST_F(Maya, LeavesUnchangedWeightsAloneAndWritesANewSceneIfMoreHasChanged) {
     Character character = read("a.ma", skinned_plane(per_vertex));
     write_character(character, path("same.ma"), report);

@@ -9,6 +9,7 @@
 #include "formats/maya/write/change_hashes.hpp"
 #include "formats/maya/write/skin_edit.hpp"
 #include "model/math.hpp"
+#include "model/weight_rows.hpp"
 
 namespace sinew::maya {
 namespace {
@@ -62,8 +63,12 @@ SkinEdit plan_edit(const OriginalScene& scene, const OriginalSkin& original,
     std::vector<Influence> row;
     for (std::size_t point = 0; point < skin.weights.size(); ++point) {
         row.clear();
+        // Maya does not usually divide by the sum, so a point whose sum has changed would drift.
+        const double total = total_weight(skin.weights[point]);
+        const bool is_scaled = total > negligible_weight && std::abs(total - 1) > 1e-5 &&
+                               std::abs(total - original.weight_totals.at(point)) > 1e-5;
         for (const auto& [joint, weight] : skin.weights[point])
-            row.push_back({numbers[joint], weight});
+            row.push_back({numbers[joint], is_scaled ? weight / total : weight});
         std::ranges::sort(row, {}, &Influence::joint);
         edit.weights.push_back(row);
     }

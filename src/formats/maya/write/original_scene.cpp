@@ -8,6 +8,7 @@
 
 #include "formats/maya/graph/skin_weights.hpp"
 #include "formats/maya/write/change_hashes.hpp"
+#include "model/weight_rows.hpp"
 
 namespace sinew::maya {
 namespace {
@@ -33,6 +34,8 @@ public:
                               .geom_matrix = read_geom_matrix(graph_, cluster),
                               .weights_hash = hash_weights(skin),
                               .method_hash = hash_method(skin)};
+        for (std::size_t point = 0; point < skin.weights.size(); ++point)
+            original.weight_totals.push_back(total_weight(skin.weights[point]));
         if (namesakes_.at(cluster.name) > 1) original.cluster.path = spelling_of(cluster);
         for (const Run& run : cluster.runs) {
             if (weight_list == run.attribute && run.source == &graph_.main_source() &&

@@ -30,6 +30,7 @@ struct OriginalSkin {
     bool has_colors = false;  ///< They feed its `influenceColor`.
     std::size_t weights_hash = 0;
     std::size_t method_hash = 0;
+    std::vector<double> weight_totals;  ///< For each point.
 };
 
 /// What the reader leaves in `Origin::record`, so that weights can go back into the same file.
