@@ -9,7 +9,9 @@
 
 namespace sinew::blend {
 
-/// A JSON description and the arrays that it points into. docs/formats/blender.md gives the layout.
+/// A `.sinew-scene`, which is private to one release. It has `SINEWSCN`, a u32 version, a u64
+/// length, that much JSON, and then arrays, which the JSON names as `{"start", "bytes"}`. The JSON
+/// mirrors `Character`, with the exporter's warnings. Numbers are little-endian.
 class NeutralFile {
 public:
     /// `bytes` must outlive this.

@@ -160,6 +160,7 @@ void append_json_layers(Text& text, const WeightSet& set) {
 void write_xml(const Character& character, Output& output) {
     const std::vector<WeightSet> sets = sets_to_write(character, output.report);
     Text text(sets, "<?xml version=\"1.0\"?>\n<deformerWeight>\n");
+    // Matching needs no `worldMatrix`, so the reader ignores it.
     text.print("  <headerInfo fileName=\"\" worldMatrix=\"{}\"/>\n", identity);
     for (const WeightSet& set : sets) append_xml_shape(text, set);
     for (const WeightSet& set : sets) append_xml_layers(text, set);

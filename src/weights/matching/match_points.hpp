@@ -17,6 +17,9 @@ struct PointMatch {
 /// Pairs a mesh's points with a set's: by number, unless the set's positions show another order or
 /// the same surface with other seams. Empty if they do not fit. `placement` takes the mesh to the
 /// world.
+///
+/// Positions agree within 0.02% of the mesh's size. In another order a tenth may have moved, but
+/// with other seams only if both have as many distinct positions.
 std::optional<PointMatch> match_points(const WeightSet& set, const Mesh& mesh,
                                        const Mat4& placement);
 

@@ -19,7 +19,9 @@ struct FitTask {
 };
 
 /// For each cluster that has a plain answer, weights with no more joints than it that land the
-/// cluster as near as they can to where the full skin puts it.
+/// cluster as near as they can to where the full skin puts it. That is by least squares, over
+/// frames of the clips and, counting less, over random bends, so that the result suits other motion
+/// too.
 std::vector<Row> fit_weights(const FitTask& task, const FittingPoses& poses, Report& report);
 
 }  // namespace sinew
