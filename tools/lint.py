@@ -22,6 +22,10 @@ BUILD = ROOT / "build" / "release"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "sinew" / "clang-tidy"
 INCLUDE_FOLDERS = [ROOT / "include", ROOT / "src", ROOT / "tests"]
 SETTINGS = [ROOT / ".clang-tidy", ROOT / "CMakeLists.txt"]
+# C++ that no preset builds: the option of `./dev test` that fetches its headers, and their folders.
+OPTIONAL_PARTS = {
+    "bindings/python": ("python", ["include/python3.*", "lib/*/site-packages/nanobind/include"]),
+}
 
 
 def llvm_tool(name: str) -> str:
@@ -68,20 +72,38 @@ def translation_units() -> list[Path]:
     commands = json.loads((BUILD / "compile_commands.json").read_text(encoding="utf-8"))
     units = {Path(command["file"]) for command in commands if "/Unity/" in command["file"]}
     covered = set[Path]().union(*map(with_includes, units))
-    units |= set(project_files("*.cpp")) - covered
+    optional = (f":!{folder}" for folder in OPTIONAL_PARTS)
+    units |= set(project_files("*.cpp", *optional)) - covered
     return sorted(units, key=lambda unit: -sum(file.stat().st_size for file in with_includes(unit)))
+
+
+def optional_units() -> dict[Path, list[str]]:
+    """A unity source for each optional part whose headers are there, with its compiler flags."""
+    units = {}
+    for folder, (option, patterns) in OPTIONAL_PARTS.items():
+        environment = ROOT / "build" / option / "env"
+        headers = [found for pattern in patterns for found in environment.glob(pattern)]
+        if not headers:
+            print(f"clang-tidy: {folder} is left out until `./dev test --{option}` has run")
+            continue
+        unit = BUILD / f"lint_{option}.cpp"
+        sources = project_files(f"{folder}/*.cpp")
+        unit.write_text("".join(f'#include "{file}"\n' for file in sources), encoding="utf-8")
+        units[unit] = ["--", "-std=c++20", "-Iinclude", *(f"-isystem{one}" for one in headers)]
+    return units
 
 
 def tidy(check_all: bool) -> bool:
     program = llvm_tool("clang-tidy")
     version = subprocess.check_output([program, "--version"])
-    marks = {file: clean_mark(file, version) for file in translation_units()}
+    flags = optional_units()
+    marks = {file: clean_mark(file, version) for file in [*flags, *translation_units()]}
     changed = [file for file, mark in marks.items() if check_all or not mark.exists()]
     print(f"clang-tidy: {len(changed)} of {len(marks)} units", flush=True)
     CACHE.mkdir(parents=True, exist_ok=True)
 
     def check(file: Path) -> bool:
-        clean = passes(program, "-p", BUILD, "--quiet", file)
+        clean = passes(program, "-p", BUILD, "--quiet", file, *flags.get(file, []))
         if clean:
             marks[file].touch()
         return clean
@@ -105,7 +127,7 @@ def main() -> int:
     parser.add_argument("--format", action="store_true", help="format all C++ and check nothing")
     arguments = parser.parse_args()
 
-    cpp = project_files("*.cpp", "*.hpp")
+    cpp = project_files("*.cpp", "*.hpp", "*.c", "*.h")
     if arguments.format:
         return not passes(llvm_tool("clang-format"), "-i", *cpp)
 

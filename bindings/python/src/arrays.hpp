@@ -92,10 +92,9 @@ std::vector<Item> items_of(nb::handle given, const std::string& what,
                            std::vector<std::size_t> shape = {any_length}) {
     using Own = Layout<Item>;
     using Scalar = typename Own::Scalar;
-    constexpr std::size_t width = sizeof(Item) / sizeof(Scalar);
     shape.insert(shape.end(), Own::shape.begin(), Own::shape.end());
     const Numbers numbers = numbers_of(given, what, shape);
-    std::vector<Item> items(numbers.size() / width);
+    std::vector<Item> items(numbers.size() * sizeof(Scalar) / sizeof(Item));
     auto* const scalars = reinterpret_cast<Scalar*>(items.data());
     for (std::size_t at = 0; at < numbers.size(); ++at) {
         if constexpr (std::is_integral_v<Scalar>) {

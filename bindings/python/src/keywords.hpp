@@ -32,7 +32,7 @@ template <class Field>
 struct Given<Field> {
     using Type = std::optional<Field>;
     static Type of(const Field& /*field*/) { return {}; }
-    static Field field(Type given) { return given.value_or(Field()); }
+    static Field field(const Type& given) { return given.value_or(Field()); }
 };
 
 /// A name, and the members that lead from an option struct to a field.
@@ -45,29 +45,26 @@ struct Keyword {
         return std::apply([&](auto... members) -> auto& { return (options.*....*members); }, path);
     }
 
-    template <class Options>
-    using Form = Given<
-        std::remove_reference_t<decltype(std::declval<Keyword>().in(std::declval<Options&>()))>>;
-
     const char* name;
     std::tuple<Members...> path;
 };
 
 template <class Options, class... Positional>
 struct WithKeywords {
+    template <class Key>
+    using Form =
+        Given<std::remove_reference_t<decltype(std::declval<Key>().in(std::declval<Options&>()))>>;
+
     /// Defines `function(positional..., options)`. `names` are those of the positional arguments.
     template <class... Keywords>
     static void define(auto& scope, const char* name, const auto& function, const auto& names,
                        const std::tuple<Keywords...>& keywords, const char* doc) {
-        const auto call = [function, keywords](
-                              Positional... positional,
-                              typename Keywords::template Form<Options>::Type... given) {
+        const auto call = [function, keywords](Positional... positional,
+                                               typename Form<Keywords>::Type... given) {
             Options options;
             std::apply(
                 [&](const Keywords&... keyword) {
-                    ((keyword.in(options) =
-                          Keywords::template Form<Options>::field(std::move(given))),
-                     ...);
+                    ((keyword.in(options) = Form<Keywords>::field(std::move(given))), ...);
                 },
                 keywords);
             return function(std::forward<Positional>(positional)..., std::move(options));
@@ -75,9 +72,8 @@ struct WithKeywords {
         Options defaults;
         const auto arguments = std::apply(
             [&](const Keywords&... keyword) {
-                return std::tuple(nb::kw_only(),
-                                  nb::arg(keyword.name) = Keywords::template Form<Options>::of(
-                                      keyword.in(defaults))...);
+                return std::tuple(nb::kw_only(), nb::arg(keyword.name) =
+                                                     Form<Keywords>::of(keyword.in(defaults))...);
             },
             keywords);
         std::apply([&](const auto&... argument) { scope.def(name, call, argument..., doc); },

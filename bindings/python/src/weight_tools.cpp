@@ -26,9 +26,9 @@ auto run_tool(Editor& self, const Tool& tool) {
 
 /// A tool whose one setting is an argument, before the keywords of its scope.
 template <class Setting, class Tool, class Name>
-void define_with_setting(CharacterClass& character, const char* name, Tool tool, Name argument,
-                         const char* doc) {
-    WithKeywords<WeightScope, Editor&, Setting>::define(
+void define_with_setting(CharacterClass& character, const char* name, Tool tool,
+                         const Name& argument, const char* doc) {
+    WithKeywords<WeightScope, Editor&, const Setting&>::define(
         character, name,
         [tool](Editor& self, const Setting& setting, const WeightScope& scope) {
             return run_tool(self, [&](Character& own, Report& report) {

@@ -109,8 +109,8 @@ void add_test_poses(const Character& first, const Character& second, const PoseS
 /// bounds its distance now, so only the few that might be the worst need a search.
 class GapFinder {
 public:
-    GapFinder(const std::array<SampledSurface, 2>& sides, double tolerance)
-        : sides_(&sides), tolerance_(tolerance) {
+    GapFinder(const std::array<SampledSurface, 2>& sides, double tolerance, const Report& report)
+        : sides_(&sides), tolerance_(tolerance), report_(&report) {
         for (std::size_t side = 0; side < 2; ++side) {
             nearest_[side].resize(sides[side].probes.size(), sides[1 - side].triangles[0]);
             if (tolerance > 0) gap.excesses[side].resize(sides[side].point_count);
@@ -149,6 +149,7 @@ private:
             is_exact ? from.probe_areas(points[side]) : std::vector<double>();
         std::optional<NearestSurface> search;
         for (std::size_t at = 0; at < from.probes.size(); ++at) {
+            if (at % 4096 == 0) throw_if_cancelled(*report_);
             const SampledSurface::Probe& probe = from.probes[at];
             const Vec3 position = probe.position(points[side]);
             if (!is_exact && is_near(position, nearest_[side][at], others)) continue;
@@ -193,6 +194,7 @@ private:
 
     const std::array<SampledSurface, 2>* sides_;
     double tolerance_;
+    const Report* report_;
     std::array<std::vector<SampledSurface::Corners>, 2> nearest_;  ///< For each probe.
 };
 
@@ -219,15 +221,16 @@ SurfaceDistance measure_surfaces(const Character& first, const Character& second
     const std::size_t stride = stride_for(typical, rms_pose_count);
 
     const SurfacePoser poser(first, second);
+    const Report silent;
+    const Report& report = plan.report != nullptr ? *plan.report : silent;
     std::vector<GapFinder> all;
     const SkeletonsPosed at_start = poser.pose({start});
     for (const auto& sides : surfaces) {
-        GapFinder& finder = all.emplace_back(sides, plan.tolerance);
+        GapFinder& finder = all.emplace_back(sides, plan.tolerance, report);
         finder.measure({start}, at_start, true);
         finder.squares = finder.area = 0;
     }
-    const Report silent;
-    Progress progress(plan.report != nullptr ? *plan.report : silent, "comparing", poses.size());
+    Progress progress(report, "comparing", poses.size());
     std::vector runs(surface_runs, all);
     parallel_for(surface_runs, [&](std::size_t run) {
         for (std::size_t at = poses.size() * run / surface_runs;
