@@ -32,6 +32,31 @@ TEST_F(Maya, LeavesUnchangedWeightsAloneAndWritesANewSceneIfMoreHasChanged) {
         near(posed_points(read_character(path("new.ma"), report)), posed_points(character)));
 }
 
+TEST_F(Maya, SaysWhenAnEditCannotGoBackIntoTheScene) {
+    Character arm = bending_arm();
+    arm.materials = {{"skin"}};
+    arm.meshes[0].face_materials = {0, 0};
+    arm.meshes[0].morphs = {{"bulge", 0, {{1, {4}, {{0, 0.125, 0}}}}}};
+    write_character(arm, path("arm.ma"), report);
+    const Character original = read_character(path("arm.ma"), report);
+    const auto warns = [&](const char* id, const auto& edit) {
+        Character edited = original;
+        edit(edited.meshes[0], edited.materials.at(0));
+        Report own;
+        write_character(edited, path("edited.ma"), own);
+        return own.count(id) == 1;
+    };
+    EXPECT_FALSE(warns("rig-not-kept", [](Mesh&, Material&) {}));
+    EXPECT_TRUE(warns("rig-not-kept", [](Mesh&, Material& material) { material.name = "red"; }));
+    EXPECT_TRUE(warns("rig-not-kept", [](Mesh&, Material& material) { material.emissive.r = 1; }));
+    EXPECT_TRUE(warns("rig-not-kept", [](Mesh& mesh, Material&) { mesh.morphs[0].name = "flex"; }));
+    EXPECT_TRUE(warns("rig-not-kept", [](Mesh& mesh, Material&) {
+        mesh.normals.assign(8, {1, 0, 0});
+    }));
+    EXPECT_TRUE(warns("binds-not-kept",
+                      [](Mesh& mesh, Material&) { mesh.skin->joints[1].inverse_bind[3].x = 5; }));
+}
+
 TEST_F(Maya, AddsAnInfluenceAsMayaDoes) {
     const std::string text = skinned_plane(packed + R"( setAttr -s 2 ".ma"; setAttr -s 2 ".lw";
     setAttr ".gm" -type "matrix" 1 0 0 0 0 1 0 0 0 0 1 0 50 0 0 1;

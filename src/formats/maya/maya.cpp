@@ -2,7 +2,6 @@
 
 #include "formats/maya/binary/chunks.hpp"
 #include "formats/maya/read/read_scene.hpp"
-#include "formats/maya/write/change_hashes.hpp"
 #include "formats/maya/write/in_place.hpp"
 #include "formats/maya/write/write_scene.hpp"
 #include "io/bytes.hpp"
@@ -29,7 +28,7 @@ void write(const Character& character, Output& output) {
                            "a .ma from a .mb is a new scene without the original's controls and "
                            "history; write a .mb to replace only its weights");
     } else if (original != nullptr) {
-        if (hash_all_but_weights(character) == original->rest_hash)
+        if (differs_only_in_skins(*original, character))
             return output.add(output.path, replace_weights(*original, character, output.report));
         output.report.warn("rig-not-kept",
                            "more than weights has changed, so this is a new scene without the "
@@ -48,7 +47,7 @@ void write(const Character& character, Output& output) {
 void write_binary(const Character& character, Output& output) {
     const auto* original = std::any_cast<OriginalScene>(&character.origin.record);
     const bool has_source = original != nullptr && is_binary_scene(*original->bytes);
-    if (!has_source || hash_all_but_weights(character) != original->rest_hash) {
+    if (!has_source || !differs_only_in_skins(*original, character)) {
         throw Error(ErrorCode::usage,
                     has_source ? "more than weights has changed, and only they can go into a .mb"
                                : "a .mb is written only to put new weights into a .mb that is read",

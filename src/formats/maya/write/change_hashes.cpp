@@ -27,6 +27,7 @@ public:
 
     template <class Value>
     void add_keys(const Keys<Value>& keys) {
+        add(keys.interpolation);
         add_all(keys.times);
         add_all(keys.values);
     }
@@ -60,9 +61,16 @@ void hash_mesh(const Mesh& mesh, Hasher& hasher) {
     hasher.add_all(mesh.points);
     hasher.add_all(mesh.faces.items());
     hasher.add_all(mesh.face_materials);
-    for (const UvSet& set : mesh.uv_sets) hasher.add_all(set.uvs);
-    for (const ColorSet& set : mesh.color_sets) hasher.add_all(set.colors);
+    for (const UvSet& set : mesh.uv_sets) {
+        hasher.add_all(set.name);
+        hasher.add_all(set.uvs);
+    }
+    for (const ColorSet& set : mesh.color_sets) {
+        hasher.add_all(set.name);
+        hasher.add_all(set.colors);
+    }
     for (const Morph& morph : mesh.morphs) {
+        hasher.add_all(morph.name);
         hasher.add(morph.weight);
         for (const MorphShape& shape : morph.shapes) hasher.add_all(shape.offsets);
     }
@@ -94,6 +102,12 @@ std::size_t hash_method(const Skin& skin) {
     return hasher.hash();
 }
 
+std::size_t hash_normals(const Mesh& mesh) {
+    Hasher hasher;
+    hasher.add_all(mesh.normals);
+    return hasher.hash();
+}
+
 std::size_t hash_all_but_weights(const Character& character) {
     Hasher hasher;
     hasher.add_all(character.copyright);
@@ -101,13 +115,16 @@ std::size_t hash_all_but_weights(const Character& character) {
     for (const Node& node : character.nodes) {
         hash_properties(node.properties, hasher);
         hasher.add_all(node.name);
-        hasher.add(node.parent, node.local);
+        hasher.add(node.parent, node.local, node.kind);
     }
     for (const Mesh& mesh : character.meshes) hash_mesh(mesh, hasher);
     for (const Instance& instance : character.instances)
         hasher.add(instance.node, instance.mesh, instance.visible);
     for (const Material& material : character.materials) {
-        hasher.add(material.base_color, material.textures.size());
+        hasher.add_all(material.name);
+        hasher.add(material.base_color, material.emissive, material.metallic, material.roughness,
+                   material.alpha_mode, material.alpha_cutoff, material.double_sided,
+                   material.unlit, material.textures.size());
         for (const Texture& texture : material.textures) hasher.add(texture.role, texture.image);
     }
     for (const Image& image : character.images) hasher.add_all(image.bytes);

@@ -8,5 +8,7 @@ namespace sinew::maya {
 std::size_t hash_weights(const Skin& skin);
 std::size_t hash_method(const Skin& skin);
 std::size_t hash_all_but_weights(const Character& character);
+/// Apart from the rest, since normals are repaired after the reader has returned.
+std::size_t hash_normals(const Mesh& mesh);
 
 }  // namespace sinew::maya

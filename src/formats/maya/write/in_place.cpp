@@ -23,6 +23,18 @@ Index old_number(const OriginalSkin& original, std::size_t place, const Joint& j
     return found == original.joints.end() ? no_index : found->source_number;
 }
 
+bool has_other_binds(const OriginalSkin& original, const Skin& skin) {
+    return std::ranges::any_of(skin.joints, [&](const Joint& joint) {
+        bool is_old = false;
+        for (const Joint& old : original.joints) {
+            if (old.node != joint.node) continue;
+            if (max_difference(old.inverse_bind, joint.inverse_bind) < 1e-6) return false;
+            is_old = true;
+        }
+        return is_old;
+    });
+}
+
 Index add_influence(const OriginalScene& scene, const Character& character, const Joint& joint,
                     SkinEdit& edit) {
     const OriginalSkin& original = *edit.original;
@@ -77,6 +89,11 @@ SkinEdit plan_edit(const OriginalScene& scene, const OriginalSkin& original,
 
 }  // namespace
 
+bool differs_only_in_skins(const OriginalScene& original, const Character& character) {
+    return hash_all_but_weights(character) == original.rest_hash &&
+           std::ranges::equal(character.meshes, original.normal_hashes, {}, hash_normals);
+}
+
 Bytes replace_weights(const OriginalScene& original, const Character& character, Report& report) {
     std::vector<SkinEdit> edits;
     for (const OriginalSkin& old : original.skins) {
@@ -86,6 +103,12 @@ Bytes replace_weights(const OriginalScene& original, const Character& character,
                 "method-not-kept",
                 fmt::format("only the weights of {} are replaced: set its skinning method in Maya",
                             in_quotes(skin.name)));
+        }
+        if (has_other_binds(old, skin)) {
+            report.warn("binds-not-kept",
+                        fmt::format("only the weights of {} are replaced, and not its bind "
+                                    "matrices: bind it again in Maya",
+                                    in_quotes(skin.name)));
         }
         if (hash_weights(skin) == old.weights_hash) continue;
         // A cluster that two shapes share is replaced once.

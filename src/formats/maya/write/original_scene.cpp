@@ -8,6 +8,7 @@
 
 #include "formats/maya/graph/skin_weights.hpp"
 #include "formats/maya/write/change_hashes.hpp"
+#include "geometry/normals.hpp"
 #include "model/weight_rows.hpp"
 
 namespace sinew::maya {
@@ -95,6 +96,11 @@ OriginalScene record_original(const Graph& graph, const Character& character,
                            .had_byte_order_mark = graph.input().had_byte_order_mark(),
                            .into_model = into_model,
                            .rest_hash = hash_all_but_weights(character)};
+    for (const Mesh& mesh : character.meshes) {
+        Mesh repaired{.points = mesh.points, .faces = mesh.faces, .normals = mesh.normals};
+        repair_directions(repaired);
+        original.normal_hashes.push_back(hash_normals(repaired));
+    }
     const OriginalRecorder recorder(graph);
     for (Index mesh = 0; mesh < clusters.size(); ++mesh) {
         if (clusters[mesh] == nullptr) continue;

@@ -42,6 +42,7 @@ struct OriginalScene {
     std::vector<OriginalNode> nodes;
     Mat4 into_model{1.0};  ///< From the file's space to Sinew's.
     std::size_t rest_hash = 0;
+    std::vector<std::size_t> normal_hashes;  ///< For each mesh.
 };
 
 /// `sources` has the scene's node for each of the character's, and `clusters` has it for each
