@@ -35,7 +35,7 @@ int main(int argc, char** argv) {
     for (int frame = 0; frame < 60; ++frame) {
         must(sinew_animator_advance(animator, 1 / 60.0f));
         must(sinew_skinner_pose(skinner, animator, NULL));
-        must(sinew_skinner_skin(skinner, &positions, NULL, NULL)); /* Draw with mesh->indices. */
+        must(sinew_skinner_skin(skinner, &positions, NULL, NULL, NULL)); /* Now draw them. */
     }
 
     float top = 0;

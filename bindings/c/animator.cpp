@@ -39,8 +39,8 @@ void play_on(const sinew_animator* handle, std::uint32_t layer, const Playable<S
     const sinew_play_options given = options_of(stated);
     runtime::PlayOptions options{given.fade_seconds, transition_of(given.transition),
                                  given.no_loop == 0};
-    if (given.speed != 0) options.speed = given.speed;
-    if (given.start != 0) options.start = given.start;
+    if (given.has_speed != 0) options.speed = given.speed;
+    if (given.has_start != 0) options.start = given.start;
     const std::shared_ptr owner = object_of(handle);
     require(playable.assets[0] == owner->assets[0], "the clip is bound to another character",
             "Bind it to the animator's.");
@@ -53,6 +53,10 @@ void play_on(const sinew_animator* handle, std::uint32_t layer, const Playable<S
 runtime::Float3 point_of(const float* point) {
     require(point != nullptr, "the target is null");
     return {point[0], point[1], point[2]};
+}
+
+std::optional<runtime::Float3> optional_point_of(const float* point) {
+    return point == nullptr ? std::nullopt : std::optional(point_of(point));
 }
 
 constexpr const char* unsolved = "a node is not there or out of order, or a point is not finite";
@@ -223,23 +227,32 @@ void sinew_animator_destroy(sinew_animator* animator) {
 }
 
 sinew_status sinew_solve_two_bone(sinew_animator* animator, uint32_t start, uint32_t middle,
-                                  uint32_t end, const float* target, const float* pole,
-                                  float weight) {
+                                  uint32_t end, const float* target,
+                                  const sinew_two_bone_options* options) {
     return guarded([&] {
+        const sinew_two_bone_options given = options_of(options);
+        runtime::TwoBoneOptions own{.pole = optional_point_of(given.pole),
+                                    .softness = given.softness,
+                                    .keep_end_rotation = given.keep_end_rotation != 0};
+        if (given.weight != nullptr) own.weight = *given.weight;
         const std::shared_ptr owner = object_of(animator);
-        runtime::TwoBoneOptions options{.weight = weight};
-        if (pole != nullptr) options.pole = point_of(pole);
         require(solve_two_bone(*owner->assets[0]->packed, {start, middle, end}, point_of(target),
-                               owner->animator.pose(), owner->animator.model(), options),
+                               owner->animator.pose(), owner->animator.model(), own),
                 unsolved);
     });
 }
 
-sinew_status sinew_aim(sinew_animator* animator, uint32_t node, const float* target, float weight) {
+sinew_status sinew_aim(sinew_animator* animator, uint32_t node, const float* target,
+                       const sinew_aim_options* options) {
     return guarded([&] {
+        const sinew_aim_options given = options_of(options);
+        runtime::AimOptions own{.forward = optional_point_of(given.forward),
+                                .up = optional_point_of(given.up)};
+        if (given.weight != nullptr) own.weight = *given.weight;
+        if (given.max_angle != nullptr) own.max_angle = *given.max_angle;
         const std::shared_ptr owner = object_of(animator);
         require(aim(*owner->assets[0]->packed, node, point_of(target), owner->animator.pose(),
-                    owner->animator.model(), {.weight = weight}),
+                    owner->animator.model(), own),
                 unsolved);
     });
 }

@@ -154,12 +154,11 @@ sinew_asset::sinew_asset(Bytes file, const Report& loading)
                                       [&](const auto& one) { return instance_info(one, *this); }),
         .materials = storage.pointers(asset.materials,
                                       [&](const auto& one) { return material_info(one, storage); }),
-        .images = storage.array(asset.images,
-                                [&](const runtime::Image& image) {
-                                    return sinew_memory_file{storage.text(image.name.view()),
-                                                             items_of(image.bytes),
-                                                             image.bytes.count};
-                                }),
+        .images = storage.pointers(asset.images,
+                                   [&](const runtime::Image& image) {
+                                       return sinew_image{storage.text(image.name.view()),
+                                                          items_of(image.bytes), image.bytes.count};
+                                   }),
         .clips =
             storage.pointers(asset.clips, [&](const auto& clip) { return clip_info(clip, *this); }),
         .report = storage.entries(loading),
@@ -195,6 +194,12 @@ sinew_status sinew_find_node(const sinew_asset* asset, const char* name, uint32_
 
 sinew_status sinew_find_role(const sinew_asset* asset, const char* role, uint32_t* node) {
     return returning(node, [&] { return find_role(*object_of(asset)->packed, text_of(role)); });
+}
+
+sinew_status sinew_find_morph(const sinew_asset* asset, const char* name, uint32_t from,
+                              uint32_t* place) {
+    return returning(place,
+                     [&] { return find_morph(*object_of(asset)->packed, text_of(name), from); });
 }
 
 sinew_status sinew_find_clip(const sinew_asset* asset, const char* name, uint32_t* clip) {

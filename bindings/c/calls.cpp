@@ -8,6 +8,17 @@
 namespace sinew::c {
 namespace {
 
+// Options end with no padding, since a field added there would leave their size as it was.
+#define SINEW_ENDS_WITH(type, field) \
+    static_assert(offsetof(type, field) + sizeof(type::field) == sizeof(type))
+SINEW_ENDS_WITH(sinew_options, resolver);
+SINEW_ENDS_WITH(sinew_animator_options, reserved);
+SINEW_ENDS_WITH(sinew_layer_options, reserved);
+SINEW_ENDS_WITH(sinew_play_options, no_loop);
+SINEW_ENDS_WITH(sinew_two_bone_options, keep_end_rotation);
+SINEW_ENDS_WITH(sinew_aim_options, max_angle);
+SINEW_ENDS_WITH(sinew_skin_options, vertex_count);
+
 struct KeptError {
     Error error;
     std::string file;

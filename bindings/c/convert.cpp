@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "asset.hpp"
 #include "handles.hpp"
 #include "sinew/pipeline/saving.hpp"
@@ -44,7 +46,8 @@ ReadOptions read_options_of(const sinew_options& given) {
     ReadOptions read{.search_paths = paths_of(given.search_paths, given.search_path_count),
                      .input_up = optional_enum_of(given.input_up, Axis::minus_z),
                      .input_scale = unless_zero(given.input_scale),
-                     .code_page = unless_zero(given.code_page)};
+                     .code_page = unless_zero(given.code_page),
+                     .whole_take = given.whole_take != 0};
     if (given.resolver == nullptr) return read;
     read.resolver = [given](const std::string& name) -> std::optional<Bytes> {
         const void* bytes = nullptr;
@@ -66,6 +69,8 @@ struct Job {
                                optional_enum_of(given.space.forward, Axis::minus_z),
                                optional_enum_of(given.space.handedness, Handedness::left),
                                unless_zero(given.space.metres_per_unit), given.space.flip_v != 0};
+        require(given.tolerance >= 0 && std::isfinite(given.tolerance),
+                "the tolerance is no length", "Give it in metres.");
         options.write.tolerance = unless_zero(given.tolerance);
         options.tolerance = options.write.tolerance.value_or(options.tolerance);
         options.max_influences = unless_zero(given.max_influences);
@@ -76,6 +81,7 @@ struct Job {
         options.edits.humanoid = given.humanoid != 0;
         options.textures.tangents = given.tangents != 0;
         options.write.compress = given.compress != 0;
+        options.write.in_place = given.in_place != 0;
         options.verify = given.no_verify == 0;
         options.strict = given.strict != 0;
         if (given.watch != nullptr) {

@@ -109,6 +109,7 @@ typedef struct sinew_options {
     double input_scale;
     uint32_t input_up;
     uint32_t code_page;
+    uint32_t whole_take;
 
     const char* const* clips; /* To keep: names, numbers, or patterns with `*`. */
     size_t clip_count;
@@ -120,10 +121,11 @@ typedef struct sinew_options {
     uint32_t root_motion;
     uint32_t join_meshes;
     uint32_t humanoid;
-    uint32_t tangents;
-    uint32_t compress; /* This and the next two are ignored on loading. */
+    uint32_t tangents; /* For meshes with a normal map. */
+    uint32_t compress; /* This and the next three are ignored on loading. */
     uint32_t no_verify;
     uint32_t strict;
+    uint32_t in_place;
 
     void* user; /* The first argument of each callback. Any thread may call them. */
     void (*watch)(void* user, const char* task, double share);
@@ -208,14 +210,14 @@ enum { SINEW_LINEAR, SINEW_DUAL_QUATERNION, SINEW_BLENDED };
 typedef struct sinew_mesh {
     const char* name;
     const float* positions;         /* Three for each vertex. */
-    const float* normals;           /* Three. */
+    const float* normals;           /* Three. With none, faces are flat. */
     const float* tangents;          /* Four. */
     const float* const* uv_sets;    /* Two. */
     const float* const* color_sets; /* Four. */
     const float* dual_quaternion_share;
     /* For each vertex its four largest; then for each vertex its next four, and so on. */
     const sinew_influences* influences;
-    const uint32_t* indices; /* Three for each triangle. */
+    const uint32_t* indices; /* Three for each triangle, counter-clockwise. */
     const sinew_part* parts;
     const sinew_joint* joints; /* The palette. */
     const sinew_morph* const* morphs;
@@ -252,6 +254,7 @@ enum {
 enum { SINEW_WRAP_REPEAT, SINEW_WRAP_CLAMP, SINEW_WRAP_MIRROR };
 enum { SINEW_ALPHA_OPAQUE, SINEW_ALPHA_MASK, SINEW_ALPHA_BLEND };
 
+/* A UV is scaled, rotated counter-clockwise in radians, and then offset. */
 typedef struct sinew_texture {
     uint8_t role;
     uint8_t wrap_u;
@@ -265,6 +268,14 @@ typedef struct sinew_texture {
     float uv_offset[2];
 } sinew_texture;
 
+/* The bytes of a file: PNG, JPEG, WebP, TIFF, TGA, BMP, IFF or DDS. Null if it was not found. */
+typedef struct sinew_image {
+    const char* name;
+    const uint8_t* bytes;
+    size_t size;
+} sinew_image;
+
+/* Colours are linear, and each value multiplies its texture. Colour textures are sRGB. */
 typedef struct sinew_material {
     const char* name;
     const sinew_texture* textures;
@@ -302,7 +313,7 @@ typedef struct sinew_asset_info {
     const sinew_mesh* const* meshes;
     const sinew_instance* const* instances;
     const sinew_material* const* materials;
-    const sinew_memory_file* images; /* Each is a file, such as a PNG. */
+    const sinew_image* const* images;
     const sinew_clip* const* clips;
     const sinew_report_entry* const* report; /* From loading. */
     const char* copyright;
@@ -331,11 +342,15 @@ SINEW_API sinew_status sinew_asset_get_info(const sinew_asset* asset,
 /* By name, or by a humanoid role such as `leftFoot`. Each gives SINEW_NO_INDEX if there is none. */
 SINEW_API sinew_status sinew_find_node(const sinew_asset* asset, const char* name, uint32_t* node);
 SINEW_API sinew_status sinew_find_role(const sinew_asset* asset, const char* role, uint32_t* node);
+/* Its place among the morph weights of a pose: the first that is not below `from`. */
+SINEW_API sinew_status sinew_find_morph(const sinew_asset* asset, const char* name, uint32_t from,
+                                        uint32_t* place);
 SINEW_API void sinew_asset_destroy(sinew_asset* asset);
 
 /* Clips to play: sinew/runtime/binding.hpp and blend_space.hpp. */
 
-/* `library` has the clip, and may be `character` itself. Another humanoid's is retargeted. */
+/* `library` has the clip, and may be `character` itself. Another humanoid's is retargeted, if both
+ * were loaded or converted with `humanoid`. */
 SINEW_API sinew_status sinew_bind(const sinew_asset* character, const sinew_asset* library,
                                   uint32_t clip, sinew_bound_clip** bound);
 SINEW_API sinew_status sinew_find_clip(const sinew_asset* asset, const char* name, uint32_t* clip);
@@ -358,6 +373,7 @@ typedef struct sinew_animator_options {
     uint32_t has_root; /* Takes the motion of `root_node` out of the pose, and reports it. */
     uint32_t root_node;
     uint32_t no_root_turn;
+    uint32_t reserved;
 } sinew_animator_options;
 
 enum { SINEW_LAYER_OVERRIDE, SINEW_LAYER_ADDITIVE, SINEW_LAYER_MODEL_SPACE };
@@ -369,6 +385,7 @@ typedef struct sinew_layer_options {
     const float* morph_mask;
     size_t morph_mask_count;
     uint32_t mode;
+    uint32_t reserved;
 } sinew_layer_options;
 
 enum { SINEW_CROSS_FADE, SINEW_INERTIALIZED };
@@ -377,7 +394,9 @@ typedef struct sinew_play_options {
     size_t struct_size;
     double start;
     float fade_seconds;
-    float speed; /* The default is 1. */
+    float speed;
+    uint32_t has_start; /* If not, it starts at the start or, backwards, the end. */
+    uint32_t has_speed; /* If not, the speed is 1. */
     uint32_t transition;
     uint32_t no_loop;
 } sinew_play_options;
@@ -431,13 +450,30 @@ SINEW_API sinew_status sinew_animator_pose(sinew_animator* animator, const sinew
 SINEW_API sinew_status sinew_animator_update_model(sinew_animator* animator);
 SINEW_API void sinew_animator_destroy(sinew_animator* animator);
 
-/* IK on an animator's pose: sinew/runtime/ik.hpp. Points are three floats, in model space. `pole`
- * may be null, and `weight` runs from 0 to 1. */
+/* IK on an animator's pose: sinew/runtime/ik.hpp. Points and directions are three floats in model
+ * space, numbers one float, and angles in radians. A null one is the default. */
+
+typedef struct sinew_two_bone_options {
+    size_t struct_size;
+    const float* weight;
+    const float* pole;
+    float softness;
+    uint32_t keep_end_rotation;
+} sinew_two_bone_options;
+
+typedef struct sinew_aim_options {
+    size_t struct_size;
+    const float* weight;
+    const float* forward; /* In the stored pose. */
+    const float* up;
+    const float* max_angle;
+} sinew_aim_options;
+
 SINEW_API sinew_status sinew_solve_two_bone(sinew_animator* animator, uint32_t start,
                                             uint32_t middle, uint32_t end, const float* target,
-                                            const float* pole, float weight);
+                                            const sinew_two_bone_options* options);
 SINEW_API sinew_status sinew_aim(sinew_animator* animator, uint32_t node, const float* target,
-                                 float weight);
+                                 const sinew_aim_options* options);
 
 /* Skinning one level of one instance: sinew/runtime/skinning.hpp. */
 
@@ -448,16 +484,28 @@ typedef struct sinew_stream {
     size_t stride; /* In bytes. Zero puts them end to end. */
 } sinew_stream;
 
+typedef struct sinew_skin_options {
+    size_t struct_size;
+    uint32_t first_vertex;
+    uint32_t vertex_count; /* The default is all that follow. */
+} sinew_skin_options;
+
+/* What a vertex shader needs, for each joint of the mesh. */
+typedef struct sinew_palette {
+    const sinew_matrix* matrices;
+    const float* dual_quaternions; /* The real part and then the dual. Null for linear skinning. */
+} sinew_palette;
+
 SINEW_API sinew_status sinew_skinner_create(const sinew_asset* asset, uint32_t instance,
                                             uint32_t level, sinew_skinner** skinner);
-/* Takes the animator's pose. `matrices`, unless null, is given what a vertex shader needs: one for
- * each joint of the mesh, which lasts until the skinner is next posed. */
+/* Takes the animator's pose. `palette` may be null. It lasts until the skinner is next posed. */
 SINEW_API sinew_status sinew_skinner_pose(sinew_skinner* skinner, const sinew_animator* animator,
-                                          const sinew_matrix** matrices);
+                                          const sinew_palette** palette);
+/* Threads may call this on one skinner at once, each with a range of its own. */
 SINEW_API sinew_status sinew_skinner_skin(const sinew_skinner* skinner,
                                           const sinew_stream* positions,
-                                          const sinew_stream* normals,
-                                          const sinew_stream* tangents);
+                                          const sinew_stream* normals, const sinew_stream* tangents,
+                                          const sinew_skin_options* options);
 SINEW_API void sinew_skinner_destroy(sinew_skinner* skinner);
 
 /* NOLINTEND(modernize-use-using, readability-identifier-naming) */

@@ -7,6 +7,7 @@ struct sinew_skinner {
     std::shared_ptr<const sinew_asset> asset;
     std::uint32_t node;
     sinew::runtime::Skinner skinner;
+    sinew_palette palette{};
 };
 
 namespace sinew::c {
@@ -43,25 +44,33 @@ sinew_status sinew_skinner_create(const sinew_asset* asset, uint32_t instance, u
 }
 
 sinew_status sinew_skinner_pose(sinew_skinner* skinner, const sinew_animator* animator,
-                                const sinew_matrix** matrices) {
-    const sinew_matrix* unwanted = nullptr;
-    return returning(matrices == nullptr ? &unwanted : matrices, [&] {
+                                const sinew_palette** palette) {
+    const sinew_palette* unwanted = nullptr;
+    return returning(palette == nullptr ? &unwanted : palette, [&] {
         const std::shared_ptr own = object_of(skinner);
         const std::shared_ptr<const sinew_animator> source = object_of(animator);
         require(source->assets[0] == own->asset, "the animator is for another asset",
                 "Make both from the same one.");
         own->skinner.pose(source->animator.model(), own->node,
                           source->animator.pose().morph_weights);
-        return as<const sinew_matrix>(own->skinner.matrices().data());
+        const std::span<const runtime::DualQuaternion> motions = own->skinner.dual_quaternions();
+        own->palette = {as<const sinew_matrix>(own->skinner.matrices().data()),
+                        motions.empty() ? nullptr : &motions[0].real.x};
+        return &own->palette;
     });
 }
 
 sinew_status sinew_skinner_skin(const sinew_skinner* skinner, const sinew_stream* positions,
-                                const sinew_stream* normals, const sinew_stream* tangents) {
+                                const sinew_stream* normals, const sinew_stream* tangents,
+                                const sinew_skin_options* options) {
     return guarded([&] {
-        require(object_of(skinner)->skinner.skin({stream_of<runtime::Float3>(positions),
-                                                  stream_of<runtime::Float3>(normals),
-                                                  stream_of<runtime::Float4>(tangents)}),
+        const sinew_skin_options given = options_of(options);
+        const runtime::VertexRange range{
+            given.first_vertex, given.vertex_count == 0 ? runtime::no_index : given.vertex_count};
+        require(object_of(skinner)->skinner.skin(
+                    {stream_of<runtime::Float3>(positions), stream_of<runtime::Float3>(normals),
+                     stream_of<runtime::Float4>(tangents)},
+                    range),
                 "a stream is too short, or the mesh lacks its attribute",
                 "Give room for `vertex_count` items, and null for what the mesh lacks.");
     });

@@ -28,6 +28,7 @@ void expect_all_refused(const Handles& bad, const Playing& good) {
     expect_refused<const sinew_asset_info*>(sinew_asset_get_info, bad.asset);
     for (const auto find : {sinew_find_node, sinew_find_role, sinew_find_clip})
         expect_refused<std::uint32_t>(find, bad.asset, "hips");
+    expect_refused<std::uint32_t>(sinew_find_morph, bad.asset, "smile", 0);
     expect_refused<sinew_bound_clip*>(sinew_bind, bad.asset, good.asset, 0);
     expect_refused<sinew_bound_clip*>(sinew_bind, good.asset, bad.asset, 0);
     const sinew_blend_point point{bad.clip, {0, 0}};
@@ -39,8 +40,8 @@ void expect_all_refused(const Handles& bad, const Playing& good) {
     expect_refused<sinew_played_event>(sinew_animator_next_event, bad.animator);
     expect_refused<const sinew_pose*>(sinew_animator_pose, bad.animator);
     expect_refused<sinew_skinner*>(sinew_skinner_create, bad.asset, 0, 0);
-    expect_refused<const sinew_matrix*>(sinew_skinner_pose, bad.skinner, good.animator);
-    expect_refused<const sinew_matrix*>(sinew_skinner_pose, good.skinner, bad.animator);
+    expect_refused<const sinew_palette*>(sinew_skinner_pose, bad.skinner, good.animator);
+    expect_refused<const sinew_palette*>(sinew_skinner_pose, good.skinner, bad.animator);
     const Vec3f target(1);
     for (const sinew_status status : {
              sinew_animator_play(bad.animator, 0, good.clip, nullptr),
@@ -53,9 +54,9 @@ void expect_all_refused(const Handles& bad, const Playing& good) {
              sinew_animator_set_speed(bad.animator, 0, 1),
              sinew_animator_advance(bad.animator, 1),
              sinew_animator_update_model(bad.animator),
-             sinew_solve_two_bone(bad.animator, 0, 1, 2, &target.x, nullptr, 1),
-             sinew_aim(bad.animator, 0, &target.x, 1),
-             sinew_skinner_skin(bad.skinner, nullptr, nullptr, nullptr),
+             sinew_solve_two_bone(bad.animator, 0, 1, 2, &target.x, nullptr),
+             sinew_aim(bad.animator, 0, &target.x, nullptr),
+             sinew_skinner_skin(bad.skinner, nullptr, nullptr, nullptr, nullptr),
          })
         EXPECT_EQ(status, SINEW_USAGE);
     EXPECT_TRUE(contains(sinew_last_error()->message, "null, destroyed or of another kind"));
@@ -125,8 +126,8 @@ TEST(CArguments, NullPointersAreRefused) {
     expect_refused<std::uint32_t>(sinew_find_node, arm.asset, nullptr);
     expect_refused<sinew_blend_space*>(sinew_blend_space_create, nullptr, 1);
     const sinew_stream no_room{nullptr, 6, 0};
-    EXPECT_EQ(sinew_skinner_skin(arm.skinner, &no_room, nullptr, nullptr), SINEW_USAGE);
-    EXPECT_EQ(sinew_aim(arm.animator, 0, nullptr, 1), SINEW_USAGE);
+    EXPECT_EQ(sinew_skinner_skin(arm.skinner, &no_room, nullptr, nullptr, nullptr), SINEW_USAGE);
+    EXPECT_EQ(sinew_aim(arm.animator, 0, nullptr, nullptr), SINEW_USAGE);
     EXPECT_EQ(sinew_load_bytes(&triangle_file, 1, nullptr, nullptr), SINEW_USAGE);
     EXPECT_EQ(sinew_animator_pose(arm.animator, nullptr), SINEW_USAGE);
 }
@@ -146,10 +147,10 @@ TEST(CArguments, NumbersOutOfRangeAndHandlesOfAnotherAssetAreRefused) {
     expect_refused<sinew_skinner*>(sinew_skinner_create, arm.asset, 1, 0);
     expect_refused<sinew_skinner*>(sinew_skinner_create, arm.asset, 0, 1);
     for (const sinew_stream stream : {sinew_stream{room.data(), 5, 0}, {room.data(), 6, 4}})
-        EXPECT_EQ(sinew_skinner_skin(arm.skinner, &stream, nullptr, nullptr), SINEW_USAGE);
+        EXPECT_EQ(sinew_skinner_skin(arm.skinner, &stream, nullptr, nullptr, nullptr), SINEW_USAGE);
     EXPECT_EQ(sinew_animator_play(arm.animator, 1, arm.clip, nullptr), SINEW_USAGE);
     EXPECT_EQ(sinew_animator_stop(arm.animator, 0, 0, 2), SINEW_USAGE);
-    EXPECT_EQ(sinew_aim(arm.animator, 3, room.data(), 1), SINEW_USAGE);
+    EXPECT_EQ(sinew_aim(arm.animator, 3, room.data(), nullptr), SINEW_USAGE);
     EXPECT_EQ(sinew_animator_play(arm.animator, 0, other.clip, nullptr), SINEW_USAGE);
     EXPECT_EQ(sinew_skinner_pose(arm.skinner, other.animator, nullptr), SINEW_USAGE);
 }

@@ -67,7 +67,7 @@ struct Playing {
         std::vector<Vec3f> room(vertex_count);
         const sinew_stream positions{&room[0].x, room.size(), 0};
         EXPECT_OK(sinew_skinner_pose(skinner, animator, nullptr));
-        EXPECT_OK(sinew_skinner_skin(skinner, &positions, nullptr, nullptr));
+        EXPECT_OK(sinew_skinner_skin(skinner, &positions, nullptr, nullptr, nullptr));
         return {room.begin(), room.end()};
     }
 

@@ -11,7 +11,8 @@ TEST_F(CLoading, TheBuffersSkinnedAsAShaderWouldAreTheEvaluatorsPoints) {
     const std::filesystem::path sample = project_file("samples/hero.fbx");
     const Playing hero(loaded(sample));
     ASSERT_OK(sinew_animator_advance(hero.animator, 0.25F));
-    const auto* palette = got<const sinew_matrix*>(sinew_skinner_pose, hero.skinner, hero.animator);
+    const auto* palette =
+        got<const sinew_palette*>(sinew_skinner_pose, hero.skinner, hero.animator)->matrices;
     const std::vector<Vec3> expected = posed_points(read_character(sample, report), 0, 0.25);
 
     const sinew_mesh& mesh = *info_of(hero.asset).meshes[0];
@@ -51,6 +52,7 @@ TEST_F(CLoading, DescribesJointsMorphsMaterialsAndClips) {
     EXPECT_EQ(mesh.parts[0].index_count, 12U);
     EXPECT_EQ(mesh.tangents, nullptr);
     EXPECT_STREQ(mesh.morphs[0]->name, "bulge");
+    EXPECT_EQ(got<std::uint32_t>(sinew_find_morph, playing.asset, "bulge", 0), mesh.first_morph);
     EXPECT_EQ(mesh.morphs[0]->shapes[0].offsets[1], 0.125F);
 
     const sinew_material& material = *info.materials[mesh.parts[0].material];
@@ -60,7 +62,7 @@ TEST_F(CLoading, DescribesJointsMorphsMaterialsAndClips) {
     EXPECT_EQ(material.textures[0].role, SINEW_TEXTURE_EMISSIVE);
     EXPECT_EQ(material.textures[0].wrap_v, SINEW_WRAP_MIRROR);
     EXPECT_EQ(material.textures[0].uv_offset[1], 0.5F);
-    EXPECT_EQ(info.images[material.textures[0].image].size, 3U);
+    EXPECT_EQ(info.images[material.textures[0].image]->size, 3U);
     EXPECT_STREQ(info.clips[0]->events[0].name, "half");
     EXPECT_STREQ(info.copyright, "CC0");
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <thread>
 
 #include "c/fixture.hpp"
@@ -49,6 +50,25 @@ TEST(CAnimator, MixesByALayersWeightAndByABlendSpacesParameter) {
     EXPECT_LT(distance_to(arm.skinned(), tip_at(22.5)), 1e-4);
 }
 
+TEST(CAnimator, HoldsAPoseAtSpeedZeroAndSkinsARangeByDualQuaternions) {
+    Character character = bending_arm();
+    character.meshes[0].skin->method = SkinningMethod::dual_quaternion;
+    const Playing arm(opened(character));
+    const sinew_play_options held{
+        .struct_size = sizeof held, .start = 0.5, .has_start = 1, .has_speed = 1};
+    ASSERT_OK(sinew_animator_play(arm.animator, 0, arm.clip, &held));
+    ASSERT_OK(sinew_animator_advance(arm.animator, 0.3F));
+    const auto* palette = got<const sinew_palette*>(sinew_skinner_pose, arm.skinner, arm.animator);
+    EXPECT_NEAR(std::abs(palette->dual_quaternions[8 + 2]), turn(45, {0, 0, 1}).z, 1e-4);
+
+    std::vector<Vec3f> room(arm.vertex_count, Vec3f(9));
+    const sinew_stream positions{&room[0].x, room.size(), 0};
+    const sinew_skin_options range{sizeof range, 2, 1};
+    ASSERT_OK(sinew_skinner_skin(arm.skinner, &positions, nullptr, nullptr, &range));
+    EXPECT_EQ(std::ranges::count(room, Vec3f(9)), 5);
+    EXPECT_TRUE(near(Vec3(room[2]), arm.skinned()[2]));
+}
+
 TEST(CAnimator, ReportsTheRootsTravel) {
     Character character = bending_arm();
     character.clips[0].node_tracks = {
@@ -87,7 +107,7 @@ TEST(CAnimator, PlaysAnotherHumanoidsClipAfterItsLibraryIsDestroyedAndPlacesAFoo
     };
     const Vec3f target = origin("leftUpperLeg") + Vec3(0, -0.3, 0.1);
     ASSERT_OK(sinew_solve_two_bone(hero.animator, role("leftUpperLeg"), role("leftLowerLeg"),
-                                   role("leftFoot"), &target.x, nullptr, 1));
+                                   role("leftFoot"), &target.x, nullptr));
     EXPECT_TRUE(near(origin("leftFoot"), target, 1e-4));
 }
 
@@ -95,7 +115,7 @@ TEST(CAnimator, AimsANodeAndTakesAnEditedPose) {
     const Playing arm(opened(bending_arm()));
     const Vec3f behind(9, 0, 0);  // The shoulder faces +Z, so this is a quarter turn about Y.
     ASSERT_OK(sinew_aim(arm.animator, got<std::uint32_t>(sinew_find_node, arm.asset, "shoulder"),
-                        &behind.x, 1));
+                        &behind.x, nullptr));
     EXPECT_LT(distance_to(arm.skinned(), {0, 0, -2}), 1e-4);
 
     got<const sinew_pose*>(sinew_animator_pose, arm.animator)->locals[0].translation[1] = 5;

@@ -52,7 +52,7 @@ def highest_point_is_where_blender_has_it():
     skinner = result("sinew_skinner_create", asset, 0, 0)
     call("sinew_skinner_pose", skinner, animator, None)
     room = (c_float * 30000)()
-    call("sinew_skinner_skin", skinner, byref(Stream(room, len(room) // 3)), None, None)
+    call("sinew_skinner_skin", skinner, byref(Stream(room, len(room) // 3)), None, None, None)
     top = max(zip(room[0::3], room[1::3], room[2::3]), key=lambda point: point[1])
     assert math.dist(top, (-0.112, 1.489, -0.064)) < 0.001, top
 

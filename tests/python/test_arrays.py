@@ -57,7 +57,7 @@ def test_writing_to_a_pose_changes_its_surface(arm):
     pose = arm.pose("bend", 1)
     assert_allclose(pose.surface().points[2], (1, 1, 0), atol=1e-12)
     pose.translations[1, 2] = 5
-    pose.scales[0] = 2
+    pose.scales *= [[2], [1], [1]]
     pose.morph_weights("arm")[0] = 1
     assert_allclose(pose.surface().points[2], (2, 4, 10), atol=1e-12)
     pose.rotations[0] = 0
@@ -105,6 +105,35 @@ def test_all_that_is_built_comes_back_from_a_file(arm):
     assert_allclose(back.pose(clip, 1).surface().points[2], (1, 1, 0.5), atol=1e-6)
 
 
+def test_adding_an_influence_keeps_the_bind_pose_and_the_method(arm):
+    mesh = arm.meshes[0]
+    wrist = arm.add_node("wrist", "elbow", translation=(1, 0, 0))
+    mesh.method = "dual_quaternion"
+    arm.nodes[1].rotation = (0, 0, 0.6, 0.8)
+    before = arm.pose().surface().points
+    mesh.set_skin([*mesh.joints, wrist], [[1, 0, 0], [0.5, 0.5, 0], [0, 0, 1]] * 2)
+    assert_allclose(arm.pose().surface().points, before, atol=1e-9)
+    assert mesh.method == "dual_quaternion" and arm.nodes[1].children == (wrist,)
+
+
+def test_what_would_pass_unnoticed_raises_or_warns(arm):
+    with pytest.raises(TypeError):
+        arm.meshes[0].uv_sets["new"] = np.zeros((8, 2))
+    with pytest.raises(TypeError, match="is_same"):
+        bool(sinew.diff(arm, arm))
+    with pytest.warns(sinew.ReportWarning, match=r"lost all their weight.*\(2\)"):
+        arm.meshes[0].weights = arm.meshes[0].weights > 0.6
+
+
+def test_a_tool_takes_an_item_in_place_of_its_name(arm):
+    by_name = arm.copy()
+    by_name.smooth_weights(meshes="arm", joints=["elbow"])
+    arm.smooth_weights(meshes=arm.meshes[0], joints=[arm.nodes[1]])
+    assert_array_equal(arm.meshes[0].weights, by_name.meshes[0].weights)
+    arm.remove_clip(arm.clips[0])
+    assert arm.clips == ()
+
+
 def setting(owner, name, value):
     return lambda arm: setattr(getattr(arm, owner)[0], name, value)
 
@@ -136,6 +165,7 @@ def setting(owner, name, value):
     ("order", lambda arm: arm.clips[0].set_keys(0, "scale", [1, 0], np.ones((2, 3)))),
     ("before", lambda arm: arm.clips[0].set_keys(0, "scale", [-1], np.ones((1, 3)))),
     ("no such morph", lambda arm: arm.clips[0].set_morph_keys(0, 0, [0], [0])),
+    ("names no node", lambda arm: arm.smooth_weights(joints=[])),
     ("nothing", lambda arm: arm.apply_edits(rate=10, loops="nothing")),
 ])
 def test_an_invalid_edit_raises_and_changes_nothing(arm, message, edit):

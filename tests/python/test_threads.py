@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import sinew
@@ -49,6 +50,18 @@ def test_an_edit_that_another_thread_overtakes_raises(hero, only_when_unlocked):
         hero.bind_weights()
     thread.join()
     assert hero.copyright == "mine"
+
+
+def test_keys_that_are_set_while_an_array_is_converted_are_kept(arm):
+    clip = arm.clips[0]
+
+    class Times:
+        def __array__(self, dtype=None, copy=None):
+            clip.set_keys("shoulder", "scale", [0], [[2, 2, 2]])
+            return np.zeros(1)
+
+    clip.set_keys("elbow", "scale", Times(), [[3, 3, 3]])
+    assert [clip.keys(node, "scale").values[0, 0] for node in ("shoulder", "elbow")] == [2, 3]
 
 
 def test_threads_read_a_character_while_it_is_edited(hero):

@@ -42,6 +42,15 @@ Tuple<Item> tuple_of(const std::vector<Item>& items) {
     return Tuple<Item>(nb::tuple(nb::cast(items, nb::rv_policy::copy)));
 }
 
+/// A dictionary that cannot be changed, likewise.
+template <class Key, class Value>
+using Mapping = nb::typed<nb::mapping, Key, Value>;
+
+template <class Key, class Value>
+Mapping<Key, Value> mapping_of(const nb::handle& dictionary) {
+    return nb::steal<nb::mapping>(PyDictProxy_New(dictionary.ptr()));
+}
+
 /// Its type and each of its properties.
 nb::str record_repr(nb::handle record);
 
@@ -79,9 +88,9 @@ void define_vector(nb::class_<Reference<Item>>& type, const char* name, Locate l
 }
 
 using PropertyValue = std::variant<bool, std::int64_t, double, std::string, std::vector<double>>;
-std::map<std::string, PropertyValue> properties_of(const std::vector<Property>& properties);
+Mapping<std::string, PropertyValue> properties_of(const std::vector<Property>& properties);
 inline constexpr const char* properties_doc =
-    "A copy of the source's custom properties. A nested one is JSON text.";
+    "The source's custom properties. A nested one is JSON text.";
 
 /// The class of a list's items, with the character's `plural` and `find_` for them.
 template <class Item>

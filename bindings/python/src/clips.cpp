@@ -23,22 +23,26 @@ struct GivenKeys {
     std::optional<Doubles> in_slopes;
     std::optional<Doubles> out_slopes;
 
-    /// Lengthens the clip to the last key.
+    /// NumPy may let other threads run, so this comes before the clip is read.
     template <class Value>
-    void put(Keys<Value>& keys, Clip& clip) const {
-        keys = {interpolation, items_of<double>(times.object, "times")};
+    [[nodiscard]] Keys<Value> to_keys() const {
+        Keys<Value> keys{interpolation, items_of<double>(times.object, "times")};
         const std::vector count{keys.times.size()};
         keys.values = items_of<Value>(values.object, "values", count);
         if (in_slopes) keys.in_slopes = items_of<Value>(in_slopes->object, "in_slopes", count);
         if (out_slopes) keys.out_slopes = items_of<Value>(out_slopes->object, "out_slopes", count);
         require(interpolation == Interpolation::cubic || !(in_slopes || out_slopes),
                 "only cubic keys have slopes", "Leave them out.");
-        if (keys.empty()) return;
-        require(!(keys.times.front() < 0), "a key is before the clip's start",
+        require(keys.empty() || !(keys.times.front() < 0), "a key is before the clip's start",
                 "Give times from 0.");
-        clip.duration = std::max(clip.duration, keys.times.back());
+        return keys;
     }
 };
+
+template <class Value>
+void lengthen_to(Clip& clip, const Keys<Value>& keys) {
+    if (!keys.empty()) clip.duration = std::max(clip.duration, keys.times.back());
+}
 
 template <class Value>
 std::optional<KeysView> view_keys(const ClipReference& clip, const Keys<Value>& keys) {
@@ -48,9 +52,9 @@ std::optional<KeysView> view_keys(const ClipReference& clip, const Keys<Value>& 
                     view(owner, keys.in_slopes), view(owner, keys.out_slopes)};
 }
 
-auto with_part(auto& track, TransformPart part, const auto& action) {
-    if (part == TransformPart::rotation) return action(track.rotation);
-    return action(part == TransformPart::scale ? track.scale : track.translation);
+auto with_part(TransformPart part, const auto& action) {
+    if (part == TransformPart::rotation) return action(&NodeTrack::rotation);
+    return action(part == TransformPart::scale ? &NodeTrack::scale : &NodeTrack::translation);
 }
 
 /// An empty track for that morph.
@@ -76,7 +80,7 @@ std::optional<KeysView> node_keys(const ClipReference& self, const Named<Node>& 
     const std::vector<NodeTrack>& tracks = self.get().node_tracks;
     const auto track = std::ranges::find(tracks, find(self.editor, node).index, &NodeTrack::node);
     if (track == tracks.end()) return {};
-    return with_part(*track, part, [&](const auto& keys) { return view_keys(self, keys); });
+    return with_part(part, [&](auto member) { return view_keys(self, (*track).*member); });
 }
 
 std::optional<KeysView> morph_keys(const ClipReference& self, const Named<Mesh>& mesh,
@@ -85,23 +89,33 @@ std::optional<KeysView> morph_keys(const ClipReference& self, const Named<Mesh>&
     return track == self.get().morph_tracks.end() ? std::nullopt : view_keys(self, track->weight);
 }
 
-void put_keys(const ClipReference& self, const Named<Node>& node, const TransformPart& part,
-              const GivenKeys& given) {
+template <class Value>
+void put_in_track(const ClipReference& self, const Named<Node>& node, Keys<Value> NodeTrack::*part,
+                  const GivenKeys& given) {
+    Keys<Value> keys = given.to_keys<Value>();
     const Index index = find(self.editor, node).index;
     Clip clip = self.get();
     auto track = std::ranges::find(clip.node_tracks, index, &NodeTrack::node);
     if (track == clip.node_tracks.end()) track = clip.node_tracks.insert(track, {index});
-    with_part(*track, part, [&](auto& keys) { given.put(keys, clip); });
+    lengthen_to(clip, keys);
+    (*track).*part = std::move(keys);
     self.set(std::identity(), std::move(clip));
+}
+
+void put_keys(const ClipReference& self, const Named<Node>& node, const TransformPart& part,
+              const GivenKeys& given) {
+    with_part(part, [&](auto member) { put_in_track(self, node, member, given); });
 }
 
 void put_morph_keys(const ClipReference& self, const Named<Mesh>& mesh, const MorphName& morph,
                     const GivenKeys& given) {
+    Keys<double> keys = given.to_keys<double>();
     const MorphTrack wanted = find_morph(self, mesh, morph);
     Clip clip = self.get();
     auto track = find_track(clip, wanted);
     if (track == clip.morph_tracks.end()) track = clip.morph_tracks.insert(track, wanted);
-    given.put(track->weight, clip);
+    lengthen_to(clip, keys);
+    track->weight = std::move(keys);
     if (track->weight.empty()) clip.morph_tracks.erase(track);
     self.set(std::identity(), std::move(clip));
 }
@@ -173,6 +187,15 @@ void define_clips(nb::module_& module, CharacterClass& character) {
         },
         "name"_a, nb::kw_only(), "rate"_a = Clip().rate,
         "Appends a clip with no keys, and returns it.");
+    character.def(
+        "remove_clip",
+        [](const SharedEditor& self, const Named<Clip>& named) {
+            const Index index = find(self, named).index;
+            self->edit([&](Character& own, Report& /*report*/) {
+                own.clips.erase(own.clips.begin() + index);
+            });
+        },
+        "clip"_a, "Removes it, which renumbers the later clips.");
 }
 
 }  // namespace sinew::python

@@ -61,14 +61,14 @@ private:
     std::exception_ptr raised_;
 };
 
+}  // namespace
+
 void warn_of(const Report::Entry& entry) {
     const std::string text = (entry.file.empty() ? "" : entry.file + ": ") + entry.message +
                              (entry.count > 1 ? " (" + std::to_string(entry.count) + ")" : "");
     nb::module_::import_("warnings")
         .attr("warn")(lenient_text(printable(text)), python_class("ReportWarning"));
 }
-
-}  // namespace
 
 void translate_errors() {
     nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {

@@ -18,6 +18,9 @@ inline void require_tolerance(double metres) {
             "Give it in metres.");
 }
 
+/// Gives a `ReportWarning`, which Python may raise.
+void warn_of(const Report::Entry& entry);
+
 /// Runs `work` without the interpreter's lock, so it must touch no Python object. Ctrl-C cancels it
 /// through `report`. Each warning that it adds there is then given as a `ReportWarning`.
 void run_unlocked(Report& report, const std::function<void()>& work);

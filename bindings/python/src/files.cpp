@@ -115,9 +115,9 @@ auto save_keywords() {
     const auto space = &WriteOptions::space;
     const auto textures = &Options::textures;
     return std::tuple(
-        Keyword("clips", &Options::clips), Keyword("tolerance", write, &WriteOptions::tolerance),
-        Keyword("verify", &Options::verify), Keyword("strict", &Options::strict),
-        Keyword("up", write, space, &SpaceRequest::up),
+        selection<Clip>("clips", &Options::clips),
+        Keyword("tolerance", write, &WriteOptions::tolerance), Keyword("verify", &Options::verify),
+        Keyword("strict", &Options::strict), Keyword("up", write, space, &SpaceRequest::up),
         Keyword("forward", write, space, &SpaceRequest::forward),
         Keyword("handedness", write, space, &SpaceRequest::handedness),
         Keyword("metres_per_unit", write, space, &SpaceRequest::metres_per_unit),

@@ -3,13 +3,13 @@
 namespace sinew::python {
 namespace {
 
-std::map<TextureRole, MemoryFile> images_of(const Reference<Material>& self) {
+Mapping<TextureRole, MemoryFile> images_of(const Reference<Material>& self) {
     std::map<TextureRole, MemoryFile> images;
     for (const Texture& texture : self.get().textures) {
         const Image& image = self.editor->get().images[texture.image];
         images[texture.role] = {image.name, image.bytes};
     }
-    return images;
+    return mapping_of<TextureRole, MemoryFile>(nb::cast(std::move(images)));
 }
 
 }  // namespace
@@ -27,9 +27,8 @@ void define_materials(nb::module_& module, CharacterClass& character) {
     define_field(material, "double_sided", &Material::double_sided,
                  "Whether the backs of faces show.");
     define_field(material, "unlit", &Material::unlit, "Whether lights are ignored.");
-    material.def_prop_ro(
-        "images", &images_of,
-        "A copy of the file of each texture, by role. One that was not found is empty.");
+    material.def_prop_ro("images", &images_of,
+                         "The file of each texture, by role. One that was not found is empty.");
 
     character.def(
         "add_material",

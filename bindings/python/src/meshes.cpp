@@ -75,19 +75,18 @@ void set_normals(const MeshReference& self, const OptionalFloats& given) {
 template <class Set, class Item>
 void define_sets(nb::class_<MeshReference>& mesh, const char* name, std::vector<Set> Mesh::*sets,
                  std::vector<Item> Set::*values, const char* doc) {
-    using Dictionary = nb::typed<nb::dict, std::string, Floats>;
     mesh.def_prop_rw(
         name,
         [=](const MeshReference& self) {
             const auto owner = self.editor->share();
-            Dictionary all;
+            nb::dict all;
             for (const Set& set : self.get().*sets)
                 all[nb::cast(set.name)] = view(owner, set.*values);
-            return all;
+            return mapping_of<std::string, Floats>(all);
         },
-        [=](const MeshReference& self, const Dictionary& given) {
+        [=](const MeshReference& self, const Mapping<std::string, Floats>& given) {
             std::vector<Set> all;
-            for (const auto [key, array] : nb::cast<nb::dict>(given.attr("copy")())) {
+            for (const auto [key, array] : nb::cast<nb::dict>(nb::dict().type()(given))) {
                 const std::string own = nb::str(key).c_str();
                 const std::vector<Set>& old = self.get().*sets;
                 const auto same = std::ranges::find(old, own, &Set::name);
@@ -239,9 +238,9 @@ void define_meshes(nb::module_& module, CharacterClass& character) {
         .def("add_morph", &add_morph, "name"_a, "offsets"_a, nb::kw_only(), "weight"_a = 0.0,
              "Appends a morph, with an offset for every point.");
     define_sets(mesh, "uv_sets", &Mesh::uv_sets, &UvSet::uvs,
-                "Corners by 2, by name. Assign the whole dictionary.");
+                "Corners by 2, by name. Assign a whole dictionary.");
     define_sets(mesh, "color_sets", &Mesh::color_sets, &ColorSet::colors,
-                "Corners by 4, by name. Assign the whole dictionary.");
+                "Corners by 4, by name. Assign a whole dictionary.");
     define_skins(mesh);
 
     character.def(

@@ -16,7 +16,7 @@ nb::str record_repr(nb::handle record) {
                                     nb::str(", ").attr("join")(fields));
 }
 
-std::map<std::string, PropertyValue> properties_of(const std::vector<Property>& properties) {
+Mapping<std::string, PropertyValue> properties_of(const std::vector<Property>& properties) {
     std::map<std::string, PropertyValue> all;
     for (const Property& property : properties) {
         all[property.name] = std::visit(
@@ -29,7 +29,7 @@ std::map<std::string, PropertyValue> properties_of(const std::vector<Property>& 
             },
             property.value);
     }
-    return all;
+    return mapping_of<std::string, PropertyValue>(nb::cast(all));
 }
 
 namespace {

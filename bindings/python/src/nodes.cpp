@@ -29,9 +29,24 @@ void define_nodes(nb::module_& module, CharacterClass& character) {
             return Reference<Node>(self.editor, self.get().parent);
         },
         [](const Reference<Node>& self, const std::optional<Named<Node>>& parent) {
-            self.set(&Node::parent, parent_of(self.editor, parent));
+            const Index index = parent_of(self.editor, parent);
+            require(!parent || index < self.index, "a node cannot come before its parent",
+                    "Choose an earlier node: add parents before their children.");
+            self.set(&Node::parent, index);
         },
         nb::for_setter("value"_a.none()), "An earlier node, or None.");
+    node.def_prop_ro(
+        "children",
+        [](const Reference<Node>& self) {
+            self.get();
+            std::vector<Reference<Node>> children;
+            for (Index at = self.index + 1; at < self.editor->get().nodes.size(); ++at) {
+                if (self.editor->get().nodes[at].parent == self.index)
+                    children.emplace_back(self.editor, at);
+            }
+            return tuple_of(children);
+        },
+        "In their order.");
     define_field(node, "kind", &Node::kind, "A node of any kind can be a joint of a skin.");
     define_vector(
         node, "translation", [](auto& own) -> auto& { return own.local.translation; },

@@ -36,13 +36,6 @@ struct PoseOf {
                 "the character has changed since this pose was taken", "Take it again.");
         return index;
     }
-
-    template <class Value>
-    [[nodiscard]] Doubles part(Value Transform::*member) const {
-        std::vector<Transform>& locals = pose->locals;
-        return view(pose, locals.empty() ? nullptr : &(locals[0].*member), {locals.size()},
-                    sizeof(Transform));
-    }
 };
 
 struct SurfaceView {
@@ -86,6 +79,24 @@ Doubles matrices_of(const PoseOf& self, std::optional<Index> mesh) {
         }));
 }
 
+template <class Value>
+void define_part(nb::class_<PoseOf>& type, const char* name, Value Transform::*member,
+                 const char* doc) {
+    type.def_prop_rw(
+        name,
+        [member](const PoseOf& self) {
+            std::vector<Transform>& locals = self.pose->locals;
+            return view(self.pose, locals.empty() ? nullptr : &(locals[0].*member), {locals.size()},
+                        sizeof(Transform));
+        },
+        [member, name](const PoseOf& self, const Doubles& given) {
+            const auto values = items_of<Value>(given.object, name, {self.pose->locals.size()});
+            for (std::size_t at = 0; at < values.size(); ++at)
+                self.pose->locals[at].*member = values[at];
+        },
+        doc);
+}
+
 }  // namespace
 
 void define_poses(nb::module_& module, CharacterClass& character) {
@@ -96,20 +107,16 @@ void define_poses(nb::module_& module, CharacterClass& character) {
         .def_ro("normals", &SurfaceView::normals)
         .def_ro("mirrored", &SurfaceView::mirrored);
 
-    nb::class_<PoseOf>(module, "Pose",
-                       "Each node's transform, relative to its parent, for the character as it was "
-                       "when the pose was\n"
-                       "taken. Writing to the arrays changes the pose.")
-        .def_prop_ro(
-            "translations", [](const PoseOf& self) { return self.part(&Transform::translation); },
-            "Nodes by 3.")
-        .def_prop_ro(
-            "rotations", [](const PoseOf& self) { return self.part(&Transform::rotation); },
-            "Nodes by 4: unit quaternions, (x, y, z, w).")
-        .def_prop_ro(
-            "scales", [](const PoseOf& self) { return self.part(&Transform::scale); },
-            "Nodes by 3.")
-        .def(
+    nb::class_<PoseOf> type(
+        module, "Pose",
+        "Each node's transform, relative to its parent, for the character as it was "
+        "when the pose was\n"
+        "taken. Writing to the arrays changes the pose.");
+    define_part(type, "translations", &Transform::translation, "Nodes by 3.");
+    define_part(type, "rotations", &Transform::rotation,
+                "Nodes by 4: unit quaternions, (x, y, z, w).");
+    define_part(type, "scales", &Transform::scale, "Nodes by 3.");
+    type.def(
             "morph_weights",
             [](const PoseOf& self, const Named<Mesh>& mesh) {
                 return view(self.pose, self.pose->morph_weights[self.number_of(mesh)]);

@@ -23,6 +23,10 @@ void define_diff(nb::module_& module) {
         .def_ro("not_compared", &Diff::not_compared)
         .def_ro("is_sampled", &Diff::is_sampled)
         .def_prop_ro("is_same", &Diff::is_same)
+        .def("__bool__",
+             [](const Diff& /*self*/) -> bool {
+                 throw nb::type_error("A Diff is neither true nor false: test its `is_same`.");
+             })
         .def(
             "describe_json", [](const Diff& self) { return describe_json(self); },
             "What `sinew diff --json` prints.")

@@ -18,8 +18,21 @@ void set_in_skin(const Skinned& mesh, Value Skin::*member, Value value) {
         mesh, [member](Mesh& own) -> Value& { return (*own.skin).*member; }, std::move(value));
 }
 
+void warn_of_emptied_points(const Skinned& mesh, const Rows<Influence>& rows) {
+    if (!mesh.get().skin) return;
+    std::size_t count = 0;
+    for (std::size_t point = 0; point < rows.size(); ++point)
+        count += rows[point].empty() && !mesh.get().skin->weights[point].empty() ? 1 : 0;
+    if (count > 0)
+        warn_of({Severity::warning,
+                 {},
+                 "points have lost all their weight, and now follow the mesh's node",
+                 count});
+}
+
 /// Leaves out the zeros. With no `joints`, each column is a joint.
-Rows<Influence> rows_of(const Numbers& weights, std::span<const Index> joints = {}) {
+Rows<Influence> rows_of(const Skinned& mesh, const Numbers& weights,
+                        std::span<const Index> joints = {}) {
     Rows<Influence> rows;
     std::vector<Influence> row;
     for (std::size_t point = 0, at = 0; point < weights.shape(0); ++point) {
@@ -34,11 +47,12 @@ Rows<Influence> rows_of(const Numbers& weights, std::span<const Index> joints = 
         }
         rows.push_back(row);
     }
+    warn_of_emptied_points(mesh, rows);
     return rows;
 }
 
 Rows<Influence> dense_rows(const Skinned& mesh, const Doubles& given, std::size_t joints) {
-    return rows_of(numbers_of(given.object, "weights", {mesh.get().points.size(), joints}));
+    return rows_of(mesh, numbers_of(given.object, "weights", {mesh.get().points.size(), joints}));
 }
 
 Doubles dense_weights(const Skinned& self) {
@@ -75,30 +89,39 @@ void set_influences(const Skinned& self, const std::pair<Indices, Doubles>& give
         numbers_of(given.second.object, "weights", {self.get().points.size(), any_length});
     const auto joints =
         items_of<Index>(given.first.object, "joints", {weights.shape(0), weights.shape(1)});
-    set_in_skin(self, &Skin::weights, rows_of(weights, joints));
+    set_in_skin(self, &Skin::weights, rows_of(self, weights, joints));
 }
 
-void set_inverse_binds(std::vector<Joint>& joints, const Doubles& given) {
-    const auto matrices = items_of<Mat4>(given.object, "inverse_binds", {joints.size()});
+void set_inverse_binds(const Skinned& self, const Doubles& given) {
+    const auto matrices = items_of<Mat4>(given.object, "inverse_binds");
+    std::vector<Joint> joints = skin_of(self).joints;
+    require(matrices.size() == joints.size(), "there is not one inverse bind for each joint",
+            "See the mesh's `joints`.");
     for (std::size_t at = 0; at < joints.size(); ++at) joints[at].inverse_bind = matrices[at];
+    set_in_skin(self, &Skin::joints, std::move(joints));
 }
 
-void set_skin(const Skinned& self, const std::vector<Named<Node>>& joints, const Doubles& weights,
-              const std::optional<Doubles>& inverse_binds) {
-    Skin skin{.name = self.get().name + "_skin",
-              .weights = dense_rows(self, weights, joints.size())};
-    for (const Named<Node>& joint : joints)
-        skin.joints.push_back({.node = find(self.editor, joint).index,
-                               .source_number = static_cast<Index>(skin.joints.size())});
-    if (inverse_binds) {
-        set_inverse_binds(skin.joints, *inverse_binds);
-    } else {
-        const Character& character = self.editor->get();
-        const std::vector<Mat4> world = world_matrices(character, stored_pose(character));
-        const Mat4& mesh_world = world[first_instance(character, self.index).node];
-        for (Joint& joint : skin.joints)
-            joint.inverse_bind = glm::inverse(world[joint.node]) * mesh_world;
+/// A joint that the skin has already stays as it was bound. Others are bound in the pose in which
+/// it was or, for a new skin, in the stored pose.
+void set_skin(const Skinned& self, const std::vector<Named<Node>>& nodes, const Doubles& given) {
+    Rows<Influence> weights = dense_rows(self, given, nodes.size());
+    const Character& character = self.editor->get();
+    Skin skin = self.get().skin.value_or(Skin{self.get().name + "_skin"});
+    const std::vector<Joint> old = std::exchange(skin.joints, {});
+    const std::vector<Mat4> world =
+        world_matrices(character, old.empty() ? stored_pose(character) : bind_pose(character));
+    const Mat4 mesh_world = old.empty() ? world[first_instance(character, self.index).node]
+                                        : world[old[0].node] * old[0].inverse_bind;
+    Index number =
+        old.empty() ? 0 : std::ranges::max(old, {}, &Joint::source_number).source_number + 1;
+    for (const Named<Node>& named : nodes) {
+        const Index node = find(self.editor, named).index;
+        const auto same = std::ranges::find(old, node, &Joint::node);
+        skin.joints.push_back(same != old.end()
+                                  ? *same
+                                  : Joint{node, glm::inverse(world[node]) * mesh_world, number++});
     }
+    skin.weights = std::move(weights);
     set_in_mesh(self, &Mesh::skin, std::optional(std::move(skin)));
 }
 
@@ -135,11 +158,7 @@ void define_skins(nb::class_<Reference<Mesh>>& mesh) {
                             joints.empty() ? nullptr : &joints[0].inverse_bind, {joints.size()},
                             sizeof(Joint));
             },
-            [](const Skinned& self, const Doubles& given) {
-                std::vector<Joint> joints = skin_of(self).joints;
-                set_inverse_binds(joints, given);
-                set_in_skin(self, &Skin::joints, std::move(joints));
-            },
+            &set_inverse_binds,
             "Joints by 4 by 4: from the mesh's space to each joint's, as they were bound.")
         .def_prop_rw(
             "method", [](const Skinned& self) { return skin_of(self).method; },
@@ -147,9 +166,10 @@ void define_skins(nb::class_<Reference<Mesh>>& mesh) {
                 set_in_skin(self, &Skin::method, method);
             },
             "Of skinning.")
-        .def("set_skin", &set_skin, "joints"_a, "weights"_a, nb::kw_only(),
-             "inverse_binds"_a = nb::none(),
-             "Replaces any skin. With no `inverse_binds`, the mesh is bound in the stored pose.");
+        .def("set_skin", &set_skin, "joints"_a, "weights"_a,
+             "Replaces the joints and the weights. A new skin is bound in the stored pose. In an "
+             "old one,\n"
+             "joints stay as they were bound, and added ones are bound in that pose.");
 }
 
 }  // namespace sinew::python

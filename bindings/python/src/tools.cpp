@@ -52,18 +52,19 @@ void define_edits(nb::module_& module, CharacterClass& character) {
             self.edit([&](Character& own, Report& report) { apply_edits(own, edits, report); });
         },
         std::tuple(),
-        std::tuple(Keyword("ranges", &Edits::ranges), Keyword("trim", &Edits::trim),
-                   Keyword("rate", &Edits::rate), Keyword("thin", &Edits::thin),
-                   Keyword("root_motion", &Edits::root_motion), Keyword("root", &Edits::root),
-                   Keyword("root_turn", &Edits::root_turn), Keyword("mirrors", &Edits::mirrors),
-                   Keyword("plant_feet", &Edits::plant_feet), Keyword("loops", &Edits::loops),
-                   Keyword("foot_events", &Edits::foot_events),
-                   Keyword("prune_joints", &Edits::prune_joints),
-                   Keyword("drop_controls", &Edits::drop_controls),
-                   Keyword("kept_joints", &Edits::kept_joints), Keyword("meshes", &Edits::meshes),
-                   Keyword("dropped_meshes", &Edits::dropped_meshes),
-                   Keyword("drop_meshes", &Edits::drop_meshes),
-                   Keyword("humanoid", &Edits::humanoid)),
+        std::tuple(
+            Keyword("ranges", &Edits::ranges), Keyword("trim", &Edits::trim),
+            Keyword("rate", &Edits::rate), Keyword("thin", &Edits::thin),
+            Keyword("root_motion", &Edits::root_motion), Keyword("root", &Edits::root),
+            Keyword("root_turn", &Edits::root_turn), Keyword("mirrors", &Edits::mirrors),
+            names<Clip>("plant_feet", &Edits::plant_feet), names<Clip>("loops", &Edits::loops),
+            names<Clip>("foot_events", &Edits::foot_events),
+            Keyword("prune_joints", &Edits::prune_joints),
+            Keyword("drop_controls", &Edits::drop_controls),
+            names<Node>("kept_joints", &Edits::kept_joints),
+            selection<Mesh>("meshes", &Edits::meshes),
+            names<Mesh>("dropped_meshes", &Edits::dropped_meshes),
+            Keyword("drop_meshes", &Edits::drop_meshes), Keyword("humanoid", &Edits::humanoid)),
         "Changes clips, joints and meshes, as the options of `sinew convert` do. Names may have "
         "`*`\n"
         "for any letters, and `thin` is in metres.");
@@ -75,7 +76,8 @@ void define_tools(nb::module_& module, CharacterClass& character) {
     WithKeywords<DiffOptions, Operand, Operand>::define(
         module, "diff", &diff_operands, std::tuple("first"_a, "second"_a),
         std::tuple(Keyword("tolerance", &DiffOptions::tolerance),
-                   Keyword("meshes", &DiffOptions::meshes), Keyword("clips", &DiffOptions::clips),
+                   selection<Mesh>("meshes", &DiffOptions::meshes),
+                   selection<Clip>("clips", &DiffOptions::clips),
                    Keyword("quick", &DiffOptions::quick),
                    Keyword("surface", &DiffOptions::surface)),
         "Poses two characters or files on every frame, and compares their surfaces. `tolerance` "
@@ -100,7 +102,7 @@ void define_tools(nb::module_& module, CharacterClass& character) {
         "Makes the safe repairs, and those of `rules`.");
     WithKeywords<Retargeting, Editor&, Operand>::define(
         character, "retarget", &retarget_operand, std::tuple("source"_a),
-        std::tuple(Keyword("clips", &RetargetOptions::clips),
+        std::tuple(selection<Clip>("clips", &RetargetOptions::clips),
                    Keyword("when", &RetargetOptions::when), Keyword("map", &RetargetOptions::map)),
         "Adds the clips of another character or file, and returns the figures of those that it "
         "did\n"

@@ -11,9 +11,9 @@ struct NoOptions {};
 
 template <class... Keywords>
 auto with_scope(Keywords... keywords) {
-    return std::tuple(keywords..., Keyword("meshes", &WeightScope::meshes),
-                      Keyword("joints", &WeightScope::joints),
-                      Keyword("locked", &WeightScope::locked));
+    return std::tuple(keywords..., selection<Mesh>("meshes", &WeightScope::meshes),
+                      selection<Node>("joints", &WeightScope::joints),
+                      names<Node>("locked", &WeightScope::locked));
 }
 
 template <class Tool>
@@ -125,7 +125,7 @@ void define_weight_tools(CharacterClass& character) {
         with_scope(Keyword("method", &TransferOptions::method),
                    Keyword("max_distance", &TransferOptions::max_distance),
                    Keyword("max_angle", &TransferOptions::max_angle),
-                   Keyword("source_meshes", &TransferOptions::source_meshes),
+                   selection<Mesh>("source_meshes", &TransferOptions::source_meshes),
                    Keyword("max_influences", &TransferOptions::max_influences)),
         "Takes the weights of a character or file whose surface lies in about the same place.");
     WithKeywords<Scoped<SkinBindOptions>, Editor&, std::optional<Operand>>::define(
