@@ -1,65 +1,18 @@
 #include <algorithm>
-#include <cmath>
 
-#include <fmt/format.h>
-#include <pugixml.hpp>
-
-#include "base/messages.hpp"
 #include "formats/deformer_weights/deformer_weights.hpp"
 #include "formats/deformer_weights/document.hpp"
 #include "formats/deformer_weights/outline.hpp"
 #include "io/bytes.hpp"
-#include "io/csv.hpp"
 #include "io/text.hpp"
 #include "io/text_scan.hpp"
+#include "io/xml.hpp"
 
 namespace sinew::deformer_weights {
 namespace {
 
-/// Some XML, parsed. It starts `offset` bytes into `whole`, in which its errors are placed.
-class Tree {
-public:
-    Tree(std::string_view whole, std::size_t offset, std::size_t size)
-        : whole_(whole), offset_(offset) {
-        const std::string_view text = whole.substr(offset, size);
-        const pugi::xml_parse_result result =
-            xml.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-        if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
-        if (!result) {
-            throw damaged(fmt::format("the XML is not valid: {}", lower_case(result.description())),
-                          line_at(whole, offset + static_cast<std::size_t>(result.offset)));
-        }
-    }
-
-    [[nodiscard]] Place place(pugi::xml_node node) const {
-        return line_at(whole_, offset_ + static_cast<std::size_t>(node.offset_debug()));
-    }
-
-    [[nodiscard]] std::string_view required(pugi::xml_node node, const char* name) const {
-        const pugi::xml_attribute attribute = node.attribute(name);
-        if (!attribute)
-            throw damaged(fmt::format("<{}> has no {}", node.name(), name), place(node));
-        return attribute.value();
-    }
-
-    [[nodiscard]] double number(pugi::xml_node node, std::string_view word) const {
-        const std::optional<double> value = csv_number(trim(word));
-        if (!value || !std::isfinite(*value)) {
-            throw damaged(fmt::format("expected a number but found {}", in_quotes(word)),
-                          place(node));
-        }
-        return *value;
-    }
-
-    [[nodiscard]] std::size_t whole(pugi::xml_node node, const char* name) const {
-        const std::string_view word = required(node, name);
-        const std::int64_t value = parse_integer(trim(word)).value_or(-1);
-        if (value < 0 || value >= no_index) {
-            throw damaged(fmt::format("{} cannot be a count or an index", in_quotes(word)),
-                          place(node));
-        }
-        return static_cast<std::size_t>(value);
-    }
+struct Tree : XmlTree {
+    using XmlTree::XmlTree;
 
     [[nodiscard]] Vec3 position(pugi::xml_node node, std::string_view words) const {
         Vec3 position;
@@ -71,12 +24,6 @@ public:
         }
         return position;
     }
-
-    pugi::xml_document xml;
-
-private:
-    std::string_view whole_;
-    std::size_t offset_;
 };
 
 class XmlReader {
@@ -122,9 +69,9 @@ private:
         }
     }
 
-    template <class Value>
+    template <class Value, class Owner>
     void read_points(pugi::xml_node node, PointList<Value>& list,
-                     Value (Tree::*value)(pugi::xml_node, std::string_view) const) const {
+                     Value (Owner::*value)(pugi::xml_node, std::string_view) const) const {
         if (!node.attribute("size").empty()) list.size = top_.whole(node, "size");
         for_points(node, [&](const Tree& tree, pugi::xml_node point) {
             list.points.push_back(

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/uri.hpp"
 #include "sinew/model/basics.hpp"
 
 /// What lies around the JSON: the GLB container and URIs.
@@ -18,10 +19,5 @@ struct Container {
 Container open_container(ByteView bytes);
 
 Bytes pack_glb(std::string_view json, ByteView binary);
-
-std::string percent_encode(std::string_view file_name);
-
-/// A `%` that two hexadecimal digits do not follow stands for itself.
-std::string percent_decode(std::string_view uri);
 
 }  // namespace sinew::gltf

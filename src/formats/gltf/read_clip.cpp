@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "animation/frame_rate.hpp"
 #include "formats/gltf/accessors.hpp"
 #include "formats/gltf/extras.hpp"
 #include "formats/gltf/read.hpp"
@@ -127,33 +128,6 @@ Keys<Quat> read_rotations(Document& document, const Json& sampler, const Timelin
         }
     }
     return keys;
-}
-
-/// glTF has no frame rate. Baked keys show theirs; a few keys get a common rate that they fit.
-double estimate_rate(std::vector<double> gaps) {
-    constexpr double usual_rate = 30;
-    if (gaps.empty()) return usual_rate;
-    const auto middle = gaps.begin() + std::ssize(gaps) / 4;
-    std::nth_element(gaps.begin(), middle, gaps.end());
-    double total = 0;
-    double count = 0;
-    for (const double gap : gaps) {
-        if (std::abs(gap - *middle) > 0.05 * *middle) continue;
-        total += gap;
-        ++count;
-    }
-    const double rate = count / total;
-    if (rate > 11 && rate < 1001) {
-        const bool whole = std::abs(rate - std::round(rate)) < 5e-4 * rate;
-        return whole ? std::round(rate) : std::round(rate * 1000) / 1000;
-    }
-    for (const double common : {30.0, 24.0, 25.0, 60.0, 50.0}) {
-        const auto fits = [&](double gap) {
-            return std::abs(std::remainder(gap * common, 1)) < 0.02;
-        };
-        if (std::all_of(gaps.begin(), gaps.end(), fits)) return common;
-    }
-    return usual_rate;
 }
 
 /// Removes `<prefix><number>` and a slash from the start of `path`, if the number is below `count`.
