@@ -43,6 +43,16 @@ std::set<std::size_t> channels_of_clip(const Document& document, Element clip,
     return numbers;
 }
 
+/// The ends of a clip and the curve's keys between them, from the clip's start.
+std::vector<double> key_times(const Curve& curve, const Clip& clip, Budget& budget) {
+    std::vector<double> times{0, clip.duration};
+    for (const CurveKey& key : curve.keys)
+        times.push_back(std::clamp(key.time - clip.source_start, 0.0, clip.duration));
+    sort_moments(times);
+    budget.spend(1, curve.keys.size() + std::uint64_t{sizeof(Mat4)} * times.size(), "the keys");
+    return times;
+}
+
 }  // namespace
 
 ClipBaker::ClipBaker(Document& document, const Scene& scene, double rate, std::vector<Clip>& clips)
@@ -52,8 +62,10 @@ ClipBaker::ClipBaker(Document& document, const Scene& scene, double rate, std::v
     std::vector<Channel> channels;
     for (const Element element : elements) {
         const Element source = document.follow(element, "source", "sampler");
+        const bool are_weights = finder.is_for_morph(element);
         const Sampler& sampler =
-            samplers_.try_emplace(source, document, source, rate).first->second;
+            samplers_.try_emplace({source, are_weights}, document, source, rate, are_weights)
+                .first->second;
         channels.push_back({&sampler});
         if (sampler.width() > 0) channels.back().targets = finder.find(element, sampler.width());
     }
@@ -140,11 +152,17 @@ std::vector<double> ClipBaker::times_for(std::span<const Driver> drivers, Index 
 }
 
 std::vector<MatrixKeys> ClipBaker::bake_transform(Index node, const TransformStack& stack) const {
+    Budget& budget = document_.input.budget();
     std::vector<MatrixKeys> motions;
     for (const auto& [clip, drivers] : drivers_of({Subject::Kind::transform, node})) {
-        MatrixKeys& keys = motions.emplace_back(MatrixKeys{clip, times_for(drivers, clip)});
-        document_.input.budget().spend(keys.times.size(), stack.steps.size(),
-                                       "baking the animation");
+        // The model blends its keys in the same way, so a lone matrix needs none between its own.
+        const Sampler& last = *drivers.back().sampler;
+        const bool is_lone_matrix = stack.steps.size() == 1 && last.only_blends_matrices();
+        MatrixKeys& keys = motions.emplace_back(
+            MatrixKeys{clip, is_lone_matrix ? key_times(last.curves()[0], clips_[clip], budget)
+                                            : times_for(drivers, clip)});
+        budget.spend(keys.times.size(), stack.steps.size() + drivers.size(),
+                     "baking the animation");
         std::vector<double> numbers = stack.numbers;
         for (const double time : keys.times) {
             for (const auto& [sampler, first] : drivers)

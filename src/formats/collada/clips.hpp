@@ -39,7 +39,7 @@ private:
     Document& document_;
     double rate_;
     std::vector<Clip>& clips_;
-    std::map<Element, Sampler> samplers_;
+    std::map<std::pair<Element, bool>, Sampler> samplers_;  ///< As weights, or not.
     std::map<Subject, Drivers> drivers_;
 };
 

@@ -69,9 +69,9 @@ void Document::index(Element element) {
     if (const std::string_view name = element.name(); name.find(':') != name.npos)
         element.set_name(std::string(name.substr(name.find(':') + 1)).c_str());
     const std::string_view kind = element.name();
-    if (const pugi::xml_attribute id = element.attribute("id")) {
-        named_.push_back({id.value(), kind.ends_with("_array") ? "array" : kind,
-                          element.offset_debug(), element});
+    if (const std::string_view id = element.attribute("id").value(); !id.empty()) {
+        named_.push_back(
+            {id, kind.ends_with("_array") ? "array" : kind, element.offset_debug(), element});
     }
     const std::string_view holder = element.parent().name();
     if (holder.starts_with("library_") || holder == kind || kind == "asset")
@@ -244,8 +244,11 @@ Error Document::too_deep(Element element, std::string_view limit) const {
 }
 
 std::string name_of(Element element) {
+    // Names are copied with each instance.
+    constexpr std::size_t longest = 1024;
     for (const char* key : {"name", "id", "sid"}) {
-        if (const char* name = element.attribute(key).value(); *name != '\0') return name;
+        const std::string_view name = element.attribute(key).value();
+        if (!name.empty()) return std::string(utf8_prefix(name, longest));
     }
     return element.name();
 }

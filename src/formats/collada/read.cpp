@@ -140,12 +140,11 @@ private:
         }
 
         const Mesh& base = geometry.mesh;
-        document_.input.budget().spend(1,
-                                       base.name.size() + sizeof(Mesh) +
-                                           std::uint64_t{32} * base.points.size() +
-                                           std::uint64_t{16} * base.corner_count() *
-                                               (2 + base.uv_sets.size() + base.color_sets.size()),
-                                       "the copies of the meshes");
+        document_.input.budget().spend(
+            1,
+            32ULL * base.points.size() + (1024 + 16ULL * base.corner_count()) *
+                                             (2 + base.uv_sets.size() + base.color_sets.size()),
+            "the copies of the meshes");
         Mesh mesh = base;
         for (Index& material : mesh.face_materials) material = materials[material];
         if (std::ranges::count(materials, no_index) == std::ssize(materials))

@@ -36,8 +36,7 @@ public:
         if (!input_of(sampler, "INTERPOLATION").empty())
             interpolations_ = document.names(document.source_of(sampler, "INTERPOLATION"));
 
-        const auto is_cubic = [](const std::string& name) { return is_spline(name); };
-        if (std::ranges::none_of(interpolations_, is_cubic) || !input_of(sampler, "IN_TANGENT") ||
+        if (std::ranges::none_of(interpolations_, is_spline) || !input_of(sampler, "IN_TANGENT") ||
             !input_of(sampler, "OUT_TANGENT"))
             return;
         in_ = numbers("IN_TANGENT");
@@ -139,7 +138,7 @@ Mat4 blend_matrices(const Mat4& from, const Mat4& to, double share) {
 
 }  // namespace
 
-Sampler::Sampler(Document& document, Element sampler, double rate) {
+Sampler::Sampler(Document& document, Element sampler, double rate, bool are_weights) {
     const StoredKeys stored(document, sampler);
     const Element maya = document.source_of(sampler, "INPUT")
                              .find_child_by_attribute("technique", "profile", "MAYA");
@@ -150,7 +149,7 @@ Sampler::Sampler(Document& document, Element sampler, double rate) {
     }
     if (stored.times.empty()) return;
     width_ = stored.width;
-    if (width_ == 16 && !stored.has_tangents) matrices_ = stored.values;
+    if (width_ == 16 && !are_weights && !stored.has_tangents) matrices_ = stored.values;
     curves_.resize(matrices_.empty() ? width_ : 1);
     document.input.budget().spend(stored.times.size(), curves_.size() * sizeof(CurveKey),
                                   "the keys");
@@ -185,6 +184,15 @@ Sampler::Sampler(Document& document, Element sampler, double rate) {
         "simplified curves of other kinds than step, linear, Bezier and Hermite, or without "
         "sound tangents: export with baked animation",
         is_exact ? 0 : 1);
+}
+
+bool Sampler::only_blends_matrices() const {
+    const Curve& count = curves_[0];
+    const auto jumps = [](const CurveKey& from, const CurveKey& to) {
+        return from.segment == Segment::hold || to.time - from.time < same_moment;
+    };
+    return !matrices_.empty() && !count.before.repeats() && !count.after.repeats() &&
+           std::ranges::adjacent_find(count.keys, jumps) == count.keys.end();
 }
 
 void Sampler::evaluate(double time, std::span<double> values) const {

@@ -9,12 +9,16 @@ namespace sinew::collada {
 class Sampler {
 public:
     /// `rate` tells keys on every frame from those between which the interpolation matters.
-    Sampler(Document& document, Element sampler, double rate);
+    /// Sixteen numbers are a matrix, unless they `are_weights`.
+    Sampler(Document& document, Element sampler, double rate, bool are_weights);
 
     /// Of the numbers. It is 0 if there is no key.
     [[nodiscard]] std::size_t width() const { return width_; }
     /// They tell when the numbers change.
     [[nodiscard]] const std::vector<Curve>& curves() const { return curves_; }
+
+    /// Whether it blends matrices from key to key, with no jump or repeat.
+    [[nodiscard]] bool only_blends_matrices() const;
 
     /// Writes the first `width()` of `values`.
     void evaluate(double time, std::span<double> values) const;

@@ -39,24 +39,21 @@ struct TargetFinder::Address {
 namespace {
 
 /// The `<morph>` whose weights an element is or holds.
-Element morph_of(const Document& document, Element element) {
+Element morph_of(Element element) {
     if (is(element, "controller")) return element.child("morph");
     if (is(element, "float_array")) element = element.parent();
-    const Element weights = input_of(element.parent().child("targets"), "MORPH_WEIGHT");
-    const bool holds_weights =
-        document.find(weights, weights.attribute("source").value(), "source") == element;
-    return holds_weights ? element.parent() : Element();
+    return is(element.parent(), "morph") ? element.parent() : Element();
 }
 
 /// Whether a channel that fits nothing was meant to shape or move the scene. Others are for
-/// materials, lights, cameras and a program's own attributes.
-bool is_motion(Element owner, std::string_view sid) {
-    for (Element above = owner; !above.empty() && !is(above, "node"); above = above.parent()) {
+/// materials, lights, cameras and a program's own attributes. `owner` is null for a node.
+bool is_motion(Element owner, std::string_view sid, bool has_indices) {
+    for (Element above = owner; !above.empty(); above = above.parent()) {
         if (is(above, "geometry") || is(above, "controller")) return true;
     }
-    if (!owner.empty() && !is(owner, "node")) return false;
+    if (!owner.empty()) return false;
     const std::string name = lower_case(sid);
-    return name.empty() ||
+    return name.empty() || has_indices ||
            std::ranges::any_of(std::array{"trans", "loc", "pos", "rot", "orient", "scal", "matrix",
                                           "skew", "look", "morph", "weight"},
                                [&](const char* word) { return name.find(word) != name.npos; });
@@ -79,11 +76,16 @@ TargetFinder::TargetFinder(Document& document, const Scene& scene,
     }
 }
 
+bool TargetFinder::is_for_morph(Element channel) const {
+    return !morph_of(document_.find(channel, Address(channel.attribute("target").value()).id, ""))
+                .empty();
+}
+
 std::vector<Target> TargetFinder::find(Element channel, std::size_t width) const {
     const std::string_view text = document_.required(channel, "target");
     const Address address(text);
     const Element owner = document_.find(channel, address.id, "");
-    if (const Element morph = morph_of(document_, owner)) {
+    if (const Element morph = morph_of(owner)) {
         return {{{Subject::Kind::morph, no_index, morph},
                  address.indices.empty() ? 0 : address.indices[0]}};
     }
@@ -94,14 +96,14 @@ std::vector<Target> TargetFinder::find(Element channel, std::size_t width) const
     }
     std::vector<Target> targets;
     for (const Index node : nodes) {
-        if (const auto target = in_node(node, address, width)) targets.push_back(*target);
+        if (const auto target = in_node(channel, node, address, width)) targets.push_back(*target);
     }
     if (!targets.empty()) return targets;
 
     const bool is_outside_scene = nodes.empty() && is(owner, "node");
+    const std::string_view sid = address.sids.empty() ? "" : address.sids.back();
     if (!is_outside_scene &&
-        is_motion(nodes.empty() ? owner : scene_.nodes()[nodes[0]].source->element,
-                  address.sids.empty() ? "" : address.sids.back())) {
+        is_motion(nodes.empty() ? owner : Element(), sid, !address.indices.empty())) {
         document_.input.report().lose(
             "skipped-channel",
             "left out channels that fit no transform or morph weight of the file");
@@ -112,7 +114,7 @@ std::vector<Target> TargetFinder::find(Element channel, std::size_t width) const
     return {};
 }
 
-std::optional<Target> TargetFinder::in_node(Index node, const Address& address,
+std::optional<Target> TargetFinder::in_node(Element channel, Index node, const Address& address,
                                             std::size_t width) const {
     using enum TransformStack::Kind;
     if (address.sids.empty()) return std::nullopt;
@@ -136,10 +138,9 @@ std::optional<Target> TargetFinder::in_node(Index node, const Address& address,
         first = address.is_angle && step->kind == skew ? 0 : indices[0];
     } else if (step->kind == rotate && width == 1) {
         first = 3;
-    } else if (width != step->size) {
-        return std::nullopt;
     }
-    if (first + width > step->size) return std::nullopt;
+    if (first + width > step->size || (indices.empty() && first + width != step->size))
+        throw document_.fault(channel, "does not fit the transform that it animates");
     return Target{{Subject::Kind::transform, node}, step->first + static_cast<std::size_t>(first)};
 }
 

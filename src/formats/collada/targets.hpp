@@ -29,6 +29,8 @@ class TargetFinder {
 public:
     TargetFinder(Document& document, const Scene& scene, std::span<const Element> channels);
 
+    [[nodiscard]] bool is_for_morph(Element channel) const;
+
     /// What a channel of `width` numbers animates: a node once for each of its places. If there is
     /// nothing, the report says so.
     [[nodiscard]] std::vector<Target> find(Element channel, std::size_t width) const;
@@ -36,7 +38,7 @@ public:
 private:
     struct Address;
 
-    [[nodiscard]] std::optional<Target> in_node(Index node, const Address& address,
+    [[nodiscard]] std::optional<Target> in_node(Element channel, Index node, const Address& address,
                                                 std::size_t width) const;
 
     const Document& document_;
