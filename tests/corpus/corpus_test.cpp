@@ -167,7 +167,8 @@ INSTANTIATE_TEST_SUITE_P(, Corpus,
                                          Route{"gltf", "sinew"}, Route{"fbx", "fbx"},
                                          Route{"gltf", "fbx"}, Route{"fbx", "ma"},
                                          Route{"gltf", "ma"}, Route{"fbx", "mesh"},
-                                         Route{"gltf", "mesh"}, Route{"maya-binary"}),
+                                         Route{"gltf", "mesh"}, Route{"maya-binary"},
+                                         Route{"collada"}, Route{"collada", "glb"}),
                          testing::PrintToStringParamName());
 
 }  // namespace
