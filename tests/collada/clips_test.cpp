@@ -136,6 +136,25 @@ TEST_F(Collada, VisibilityIsStoredAndKeyed) {
     EXPECT_EQ(keys.values, (std::vector<double>{1, 0}));
 }
 
+TEST_F(Collada, AMeshShowsWhileAllTheNodesAboveItDo) {
+    const std::string always = animation("n/visibility", {"0 2", "1 1", "STEP"});
+    const std::string hidden = "<extra><technique><visibility>0</visibility></technique></extra>";
+    const auto tracks = [&](const std::string& libraries, const std::string& top) {
+        return scene(libraries, node("top", top + node("n", shows_triangle)))
+            .clips.at(0)
+            .visibility_tracks;
+    };
+    EXPECT_TRUE(tracks(always, "").empty());
+    EXPECT_TRUE(tracks(always, hidden).empty());
+    const Keys<double> keys = tracks(animation("n/visibility", {"0 2", "1 0", "STEP"}) +
+                                         animation("top/visibility", {"0 1", "0 1", "STEP"}),
+                                     hidden)
+                                  .at(0)
+                                  .visible;
+    EXPECT_EQ(keys.times, (std::vector<double>{0, 1, 2}));
+    EXPECT_EQ(keys.values, (std::vector<double>{0, 1, 0}));
+}
+
 TEST_F(Collada, OnlyMotionThatIsLeftOutIsALoss) {
     const auto lost = [&](const std::string& library) {
         one_node(slides, R"(<library_lights><light id="lamp"/></library_lights>)" + library);

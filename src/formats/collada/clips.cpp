@@ -202,17 +202,37 @@ void ClipBaker::add_morph_tracks(Element morph, Index mesh, std::size_t morph_co
     }
 }
 
-void ClipBaker::add_visibility_tracks(Index node, Index instance) const {
-    for (const auto& [clip, drivers] : drivers_of({Subject::Kind::visibility, node})) {
-        Keys<double> keys{Interpolation::step};
-        for (const double time : times_for({&drivers.back(), 1}, clip)) {
-            const double value =
-                drivers.back().sampler->curves()[0].at(clips_[clip].source_start + time);
-            const double shows = value > 0 ? 1 : 0;
-            if (keys.empty() || keys.values.back() != shows) append_key(keys, time, shows);
+bool ClipBaker::add_visibility_tracks(const Scene& scene, Index node, Index instance) const {
+    Drivers keyed;
+    std::map<Index, std::size_t> hidden_but_keyed;
+    std::size_t hidden = 0;
+    for (; node != no_index; node = scene.nodes()[node].parent) {
+        const Drivers& own = drivers_of({Subject::Kind::visibility, node});
+        document_.input.budget().spend(1 + 64 * own.size(), 1, "placing the nodes");
+        const std::size_t is_hidden = scene.nodes()[node].source->is_visible ? 0 : 1;
+        hidden += is_hidden;
+        for (const auto& [clip, drivers] : own) {
+            keyed[clip].push_back(drivers.back());
+            hidden_but_keyed[clip] += is_hidden;
         }
-        clips_[clip].visibility_tracks.push_back({instance, std::move(keys)});
     }
+    const double stored = hidden == 0 ? 1 : 0;
+    for (const auto& [clip, drivers] : keyed) {
+        if (hidden_but_keyed[clip] < hidden) continue;
+        Keys<double> keys{Interpolation::step};
+        const double start = clips_[clip].source_start;
+        for (const double time : times_for(drivers, clip)) {
+            const auto shows = [&](const Driver& driver) {
+                return driver.sampler->curves()[0].at(start + time) > 0;
+            };
+            const double value = std::ranges::all_of(drivers, shows) ? 1 : 0;
+            if (keys.empty() || keys.values.back() != value) append_key(keys, time, value);
+        }
+        // Exporters that bake give keys to every node.
+        if (keys.values != std::vector{stored})
+            clips_[clip].visibility_tracks.push_back({instance, std::move(keys)});
+    }
+    return hidden == 0;
 }
 
 }  // namespace sinew::collada

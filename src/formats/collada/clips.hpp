@@ -13,12 +13,11 @@ public:
     /// Fills `clips`, which have no tracks yet and must outlive the baker.
     ClipBaker(Document& document, const Scene& scene, double rate, std::vector<Clip>& clips);
 
-    [[nodiscard]] bool animates(const Subject& subject) const { return drivers_.contains(subject); }
-
     [[nodiscard]] std::vector<MatrixKeys> bake_transform(Index node,
                                                          const TransformStack& stack) const;
     void add_morph_tracks(Element morph, Index mesh, std::size_t morph_count) const;
-    void add_visibility_tracks(Index node, Index instance) const;
+    /// An instance shows while its node and all above that do. Returns whether it does as stored.
+    [[nodiscard]] bool add_visibility_tracks(const Scene& scene, Index node, Index instance) const;
 
 private:
     struct Channel {

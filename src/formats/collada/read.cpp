@@ -95,8 +95,6 @@ private:
     struct Placed {
         Index node = no_index;
         bool is_at_origin = true;  ///< At all times.
-        bool is_visible = true;
-        Index visibility_keys = no_index;  ///< The nearest node of the scene that has some.
     };
 
     void add_node(Index index) {
@@ -111,17 +109,14 @@ private:
             {name_of(source.element), placed.node, {}, is_joint ? NodeKind::bone : NodeKind::plain},
             stored, motions);
         placed.is_at_origin &= motions.empty() && max_difference(stored, Mat4(1.0)) < 1e-7;
-        placed.is_visible &= source.is_visible;
-        if (baker_.animates({Subject::Kind::visibility, index})) placed.visibility_keys = index;
         placed_.push_back(placed);
     }
 
     void add_instance(Index node, Index mesh) {
         if (mesh == no_index) return;
-        const Placed& placed = placed_[node];
-        baker_.add_visibility_tracks(placed.visibility_keys,
-                                     static_cast<Index>(character_.instances.size()));
-        character_.instances.push_back({placed.node, mesh, placed.is_visible});
+        const auto instance = static_cast<Index>(character_.instances.size());
+        const bool is_visible = baker_.add_visibility_tracks(scene_, node, instance);
+        character_.instances.push_back({placed_[node].node, mesh, is_visible});
     }
 
     /// Instances share a mesh unless they differ in materials, or have a skin: that has each
