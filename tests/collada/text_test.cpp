@@ -85,5 +85,19 @@ TEST_F(Collada, AConversionIsVerifiedOnlyIfNothingWasLost) {
     EXPECT_TRUE(contains(converted(replaced(arm, "BEZIER", "BSPLINE")), "not verified"));
 }
 
+TEST_F(Collada, ASettingThatIsNoNumberTakesItsDefault) {
+    std::string text =
+        replaced(arm, "<diffuse>", "<shininess><float>-1.#IND00</float></shininess><diffuse>");
+    text = replaced(text, R"(texcoord="uv"/>)",
+                    "><extra><technique><repeatU/></technique></extra></texture>");
+    text = replaced(
+        text, "</visual_scene>",
+        "<extra><technique><frame_rate>NaN</frame_rate></technique></extra></visual_scene>");
+    const Character character = read("a.dae", text);
+    EXPECT_EQ(character.materials.at(0).roughness, 1);
+    EXPECT_EQ(character.materials[0].textures.at(0).uv_scale.x, 1);
+    EXPECT_EQ(character.clips.at(0).rate, 30);
+}
+
 }  // namespace
 }  // namespace sinew::test

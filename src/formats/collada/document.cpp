@@ -138,6 +138,15 @@ std::vector<double> Document::numbers(Element element, std::size_t least) const 
     return values;
 }
 
+std::vector<double> Document::setting(Element element) const {
+    std::vector<double> values;
+    for_words(text(element),
+              [&](std::string_view word) { values.push_back(csv_number(word).value_or(NAN)); });
+    if (std::ranges::any_of(values, [](double value) { return !std::isfinite(value); }))
+        values.clear();
+    return values;
+}
+
 bool Document::flag(Element element, bool otherwise) const {
     const std::string word = lower_case(text(element));
     return word.empty() ? otherwise : word != "false" && csv_number(word) != 0.0;

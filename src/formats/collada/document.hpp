@@ -43,6 +43,8 @@ public:
 
     [[nodiscard]] std::string text(Element element) const;
     [[nodiscard]] std::vector<double> numbers(Element element, std::size_t least) const;
+    /// For a setting that has a default. It is empty unless all are finite numbers.
+    [[nodiscard]] std::vector<double> setting(Element element) const;
     [[nodiscard]] bool flag(Element element, bool otherwise) const;
     /// A negative one is `no_index`.
     [[nodiscard]] std::vector<Index> indices(Element element) const;

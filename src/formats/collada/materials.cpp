@@ -19,8 +19,8 @@ Wrap wrap_of(std::string_view mode) {
 
 Texture read_placement(const Document& document, Element texture, Element sampler) {
     const auto maya = [&](const char* name, double otherwise) {
-        const Element value = extra_of(texture, name);
-        return value.empty() ? otherwise : document.numbers(value, 1)[0];
+        const std::vector<double> values = document.setting(extra_of(texture, name));
+        return values.empty() ? otherwise : values[0];
     };
     return {.wrap_u = wrap_of(document.text(sampler.child("wrap_s"))),
             .wrap_v = wrap_of(document.text(sampler.child("wrap_t"))),
@@ -192,7 +192,7 @@ Vec4f MaterialReader::value_of(Element slot, const Vec4f& otherwise) const {
     const Element holder = slot.find_child([](Element child) {
         return is(child, "color") || std::string_view(child.name()).starts_with("float");
     });
-    const std::vector<double> numbers = document_.numbers(holder, 0);
+    const std::vector<double> numbers = document_.setting(holder);
     Vec4f value = numbers.empty() ? otherwise : Vec4f(1);
     for (int part = 0; part < 4 && part < std::ssize(numbers); ++part)
         value[part] = static_cast<float>(numbers[part]);

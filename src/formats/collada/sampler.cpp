@@ -210,7 +210,7 @@ void Sampler::evaluate(double time, std::span<double> values) const {
 }
 
 double read_rate(Document& document, Element visual_scene) {
-    const std::vector<double> stated = document.numbers(extra_of(visual_scene, "frame_rate"), 0);
+    const std::vector<double> stated = document.setting(extra_of(visual_scene, "frame_rate"));
     if (!stated.empty() && stated[0] >= 1 && stated[0] <= 1000) return stated[0];
     std::vector<double> gaps;
     for (const Element animation : document.all("animation")) {
