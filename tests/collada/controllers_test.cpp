@@ -118,5 +118,13 @@ TEST_F(Collada, ControllersThatDoNotFitAreLossesOrErrors) {
                          "its own source"));
 }
 
+TEST_F(Collada, TheNamesOfJointsMayHaveSpaces) {
+    std::string text = replaced(arm, "upper lower", "Bip01 Bip01 L Forearm");
+    text = replaced(text, R"(sid="upper")", R"(sid="Bip01")");
+    text = replaced(text, R"(sid="lower")", R"(sid="Bip01 L Forearm")");
+    EXPECT_EQ(posed_points(read("a.dae", text), 0, 0.5), posed_points(read("a.dae", arm), 0, 0.5));
+    EXPECT_EQ(losses(), "");
+}
+
 }  // namespace
 }  // namespace sinew::test

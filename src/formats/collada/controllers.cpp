@@ -146,7 +146,10 @@ void read_skin(Document& document, const Scene& scene, Element skin, Element ins
     if (!list || !table) throw document.fault(skin, "lacks its joints or its weights");
     const Element name_source = document.source_of(list, "JOINT");
     const bool has_ids = !name_source.child("IDREF_array").empty();
-    const std::vector<std::string> names = document.names(name_source);
+    const auto is_node = [&](std::string_view name) {
+        return find_joint(scene, name, has_ids, {}, no_index) != no_index;
+    };
+    const std::vector<std::string> names = document.names(name_source, is_node);
     const std::span<const double> binds =
         document.source(document.source_of(list, "INV_BIND_MATRIX")).values;
     if (binds.size() / 16 < names.size())
@@ -168,7 +171,7 @@ void read_skin(Document& document, const Scene& scene, Element skin, Element ins
     // The weights may number the joints by a list of their own.
     if (const Element own = document.source_of(table, "JOINT"); own != name_source) {
         joints.clear();
-        for (const std::string& name : document.names(own))
+        for (const std::string& name : document.names(own, is_node))
             joints.push_back(joint_of_name.contains(name) ? joint_of_name[name] : no_index);
     }
     const auto bind_shape = static_cast<Index>(result.joints.size());

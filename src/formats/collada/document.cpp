@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "base/messages.hpp"
@@ -36,6 +37,23 @@ std::vector<bool> kept_columns(Element accessor, std::size_t stride) {
     if (std::count(kept.begin(), kept.end(), true) == 0) kept.clear();
     kept.resize(stride, true);
     return kept;
+}
+
+/// Takes the longest run that is a name each time, or else one word.
+std::vector<std::string> join_words(std::span<const std::string> words,
+                                    const std::function<bool(std::string_view)>& is_name) {
+    constexpr std::size_t most_words = 8;
+    std::vector<std::string> names;
+    while (!words.empty()) {
+        const auto joined = [&](std::size_t count) {
+            return fmt::format("{}", fmt::join(words.first(count), " "));
+        };
+        std::size_t count = std::min(most_words, words.size());
+        while (count > 1 && !is_name(joined(count))) --count;
+        names.push_back(joined(count));
+        words = words.subspan(count);
+    }
+    return names;
 }
 
 Element accessor_of(Element source) {
@@ -206,10 +224,13 @@ std::size_t Document::pick(Element source, Element array, std::vector<Value>& va
     return std::max<std::size_t>(width, 1);
 }
 
-std::vector<std::string> Document::names(Element source) const {
+std::vector<std::string> Document::names(
+    Element source, const std::function<bool(std::string_view)>& is_name) const {
     const Element array = array_of(source);
     std::vector<std::string> words;
     for_words(text(array), [&](std::string_view word) { words.emplace_back(word); });
+    if (is_name && words.size() > array.attribute("count").as_ullong(words.size()))
+        words = join_words(words, is_name);
     pick(source, array, words);
     return words;
 }

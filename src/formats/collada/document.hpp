@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -48,7 +49,10 @@ public:
     [[nodiscard]] bool flag(Element element, bool otherwise) const;
     /// A negative one is `no_index`.
     [[nodiscard]] std::vector<Index> indices(Element element) const;
-    [[nodiscard]] std::vector<std::string> names(Element source) const;
+    /// Some exporters leave spaces in names. Where there are more words than the array counts,
+    /// those are joined that `is_name` takes together.
+    [[nodiscard]] std::vector<std::string> names(
+        Element source, const std::function<bool(std::string_view)>& is_name = {}) const;
 
     /// For what only shades, in which exporters leave NaN.
     const Source& shading(Element source);
