@@ -84,21 +84,21 @@ void ClipBaker::add_clips(std::span<const Element> elements, std::span<const Cha
     }
 
     // Blender writes several actions with no clips, so a target's second channel starts another.
-    std::vector<std::vector<const Channel*>> loose;
+    std::vector<std::vector<const Channel*>> unlisted;
     std::map<std::string_view, std::size_t> uses;
     for (std::size_t number = 0; number < channels.size(); ++number) {
         if (is_in_clip[number] || channels[number].targets.empty()) continue;
         const std::size_t clip = uses[elements[number].attribute("target").value()]++;
-        if (clip == loose.size()) loose.emplace_back();
-        loose[clip].push_back(&channels[number]);
+        if (clip == unlisted.size()) unlisted.emplace_back();
+        unlisted[clip].push_back(&channels[number]);
     }
     const std::string stem = path_text(document_.input.path().stem());
-    for (std::size_t clip = 0; clip < loose.size(); ++clip)
-        add_clip({}, clip == 0 ? stem : fmt::format("{}_{}", stem, clip + 1), loose[clip]);
+    for (std::size_t clip = 0; clip < unlisted.size(); ++clip)
+        add_clip({}, clip == 0 ? stem : fmt::format("{}_{}", stem, clip + 1), unlisted[clip]);
     document_.input.report().warn(
         "repeated-channel",
         "channels repeat their targets, and were sorted into clips by their order",
-        loose.size() > 1 ? 1 : 0);
+        unlisted.size() > 1 ? 1 : 0);
 }
 
 /// With no `element`, the clip runs on the file's own time from 0, or from an earlier key.

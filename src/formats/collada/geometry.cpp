@@ -183,16 +183,16 @@ private:
         const std::size_t count = corners_.size() / inputs_.stride;
         const int width = static_cast<int>(std::min<std::size_t>(source.width, Vector::length()));
         grow(values, mesh_.corner_count());
-        std::size_t strays = 0;
+        std::size_t missing = 0;
         for (std::size_t corner = 0; corner < count; ++corner) {
             // Exporters write -1 for a corner that has none.
             const Index row = corners_[corner * inputs_.stride + offset];
-            strays += row >= source.size() && row != no_index ? 1 : 0;
+            missing += row >= source.size() && row != no_index ? 1 : 0;
             for (int part = 0; row < source.size() && part < width; ++part)
                 values[values.size() - count + corner][part] =
                     static_cast<float>(source[row][part]);
         }
-        report_.warn("stray-index", "left out normals, UVs or colours that are not there", strays);
+        report_.warn("stray-index", "left out normals, UVs or colours that are not there", missing);
     }
 
     Document& document_;

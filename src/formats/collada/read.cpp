@@ -70,7 +70,7 @@ public:
             const Element morph = controller.child("morph");
             if (const Element base =
                     document.find(morph, morph.attribute("source").value(), "geometry"))
-                spare_morphs_.emplace(base, morph);
+                unused_morphs_.emplace(base, morph);
         }
     }
 
@@ -80,7 +80,7 @@ public:
         for (Index node = 0; node < scene_.nodes().size(); ++node) {
             for (const Element instance : scene_.nodes()[node].source->instances) {
                 const Deformation deformation = trace_instance(document_, instance);
-                if (!deformation.morph.empty()) spare_morphs_.erase(deformation.geometry);
+                if (!deformation.morph.empty()) unused_morphs_.erase(deformation.geometry);
                 if (!deformation.geometry.empty())
                     instances.emplace_back(node, instance, deformation);
             }
@@ -154,12 +154,12 @@ private:
     }
 
     void add_morphs(const Deformation& deformation, Index index, Mesh& mesh) {
-        const auto spare = spare_morphs_.find(deformation.geometry);
-        const bool is_spare = !deformation.morph && spare != spare_morphs_.end();
-        const Element morph = is_spare ? spare->second : deformation.morph;
+        const auto unused = unused_morphs_.find(deformation.geometry);
+        const bool is_unused = !deformation.morph && unused != unused_morphs_.end();
+        const Element morph = is_unused ? unused->second : deformation.morph;
         if (!morph) return;
         mesh.morphs = read_morphs(document_, morph, mesh.points);
-        for (Morph& one : mesh.morphs) one.weight *= is_spare ? 0 : 1;
+        for (Morph& one : mesh.morphs) one.weight *= is_unused ? 0 : 1;
         baker_.add_morph_tracks(morph, index, mesh.morphs.size());
     }
 
@@ -198,7 +198,7 @@ private:
     Index origin_ = no_index;  ///< A still node, for weights on the bind shape.
     std::map<Element, Geometry> geometries_;
     /// By geometry. Blender writes shape keys as a morph that nothing instances.
-    std::map<Element, Element> spare_morphs_;
+    std::map<Element, Element> unused_morphs_;
     std::map<std::tuple<Element, Element, std::vector<Index>>, Index> meshes_;
 };
 

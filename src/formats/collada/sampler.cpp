@@ -101,7 +101,7 @@ private:
 
 /// Gives the cubic segments their handles. False if one points the wrong way in time.
 bool set_handles(const StoredKeys& stored, std::size_t part, Curve& curve) {
-    bool are_sound = true;
+    bool are_valid = true;
     for (std::size_t key = 1; key < curve.keys.size(); ++key) {
         CurveKey& from = curve.keys[key - 1];
         CurveKey& to = curve.keys[key];
@@ -118,9 +118,9 @@ bool set_handles(const StoredKeys& stored, std::size_t part, Curve& curve) {
         set(in, to.in_slope, to.in_reach);
         if (std::min(out.x, in.x) > -0.01 * span) continue;
         from.segment = Segment::linear;
-        are_sound = false;
+        are_valid = false;
     }
-    return are_sound;
+    return are_valid;
 }
 
 /// The specification blends a matrix's numbers, which shrinks what rotates. Importers blend its
@@ -182,7 +182,7 @@ Sampler::Sampler(Document& document, Element sampler, double rate, bool are_weig
     report.lose(
         "interpolation",
         "simplified curves of other kinds than step, linear, Bezier and Hermite, or without "
-        "sound tangents: export with baked animation",
+        "valid tangents: export with baked animation",
         is_exact ? 0 : 1);
 }
 

@@ -14,16 +14,16 @@ Scene::Scene(const Document& document, Element visual_scene) {
     while (!levels.empty()) {
         Level& level = levels.back();
         if (level.next_child == level.source->children.size()) {
-            level.source->is_open = false;
+            level.source->is_expanding = false;
             if (level.node != no_index) nodes_[level.node].end = static_cast<Index>(nodes_.size());
             levels.pop_back();
             continue;
         }
         NodeElement& child = read_node(document, level.source->children[level.next_child++]);
-        if (child.is_open) throw document.fault(child.element, "holds an instance of itself");
+        if (child.is_expanding) throw document.fault(child.element, "holds an instance of itself");
         if (levels.size() > document.input.options().limits.node_depth)
             throw document.too_deep(child.element, "node-depth");
-        child.is_open = true;
+        child.is_expanding = true;
         levels.push_back({&child, place_node(document, child, level.node)});
     }
 }

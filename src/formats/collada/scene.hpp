@@ -13,7 +13,7 @@ struct NodeElement {
     std::vector<Element> children;
     std::vector<Element> instances;  ///< Of geometries and controllers.
     bool is_visible = true;
-    bool is_open = false;  ///< It is being expanded, so to meet it again is a cycle.
+    bool is_expanding = false;  ///< To meet it again meanwhile is a cycle.
 };
 
 /// One place of a node in the scene. `<instance_node>` gives a node several.
