@@ -10,7 +10,8 @@ target_link_libraries(sinew PUBLIC glm::glm sinew::runtime)
 sinew_layer(base ALSO sinew/model)
 sinew_layer(model)
 sinew_layer(io LIBRARIES FastFloat::fast_float PkgConfig::libdeflate PkgConfig::utf8proc
-                         $<$<NOT:$<PLATFORM_ID:Windows>>:Iconv::Iconv> nlohmann_json::nlohmann_json)
+                         $<$<NOT:$<PLATFORM_ID:Windows>>:Iconv::Iconv> nlohmann_json::nlohmann_json
+                         pugixml::pugixml)
 sinew_layer(image LIBRARIES PNG::PNG JPEG::JPEG GIF::GIF)
 # A header alone, so the installed package does not need it.
 find_path(SINEW_STB_DIR NAMES stb_image_resize2.h stb_image_resize.h PATH_SUFFIXES stb REQUIRED)
@@ -42,6 +43,7 @@ sinew_format(blend nlohmann_json::nlohmann_json)
 include(${PROJECT_SOURCE_DIR}/cmake/Blender.cmake)
 sinew_format(book meshoptimizer::meshoptimizer)
 sinew_format(bvh)
+sinew_format(collada pugixml::pugixml)
 sinew_format(deformer_weights pugixml::pugixml)
 sinew_format(fbx)
 sinew_format(gltf nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer)

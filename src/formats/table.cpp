@@ -9,6 +9,7 @@
 #include "formats/blend/blend.hpp"
 #include "formats/book/book.hpp"
 #include "formats/bvh/bvh.hpp"
+#include "formats/collada/collada.hpp"
 #include "formats/deformer_weights/deformer_weights.hpp"
 #include "formats/fbx/fbx.hpp"
 #include "formats/gltf/gltf.hpp"
@@ -100,6 +101,7 @@ constexpr std::array formats{
            weights_hold(0.01, true)},
     Format{"mGear skin", ".gSkin", jskin::recognises_pickle, jskin::read_pickle, nullptr,
            weights_hold(0.01, true)},
+    Format{"COLLADA", ".dae", collada::recognises, collada::read, nullptr, {.traits = phong}},
     Format{"glTF", ".glb", gltf::recognises, gltf::read, gltf::write_binary,
            gltf_holds(ImagePlace::inside), nullptr, gltf::report_what_only_gltf_holds, nullptr,
            gltf::pack_maps},

@@ -107,6 +107,7 @@ std::vector<std::string> seeds_for(const FuzzTarget& target) {
     const auto as = [&](const std::string& name) { return written(target, name); };
     if (target.name == "image") return images();
     if (target.name == "blender") return {read_text(project_file("tests/data/rig.sinew-scene"))};
+    if (target.name == "collada") return {read_text(project_file("tests/data/arm.dae"))};
     if (target.name == "fbx") return {as("a.fbx"), text_fbx()};
     if (target.name == "gltf")
         return {as("a.gltf"), as("a.glb"), std::string(as_text(rich_gltf().glb()))};

@@ -138,6 +138,7 @@ std::span<const FuzzTarget> fuzz_targets() {
         {"book", "formats/book/*", {"a.mesh", "a.weight", "a.skeleton_anim"}},
         {"obj", "formats/obj/*", {"a.obj", "a.mtl"}},
         {"bvh", "formats/bvh/*", {"a.bvh"}},
+        {"collada", "formats/collada/* io/xml.cpp", {"a.dae"}},
         {"weights",
          "formats/*weight*/* formats/jskin/* pipeline/joint_mappings.cpp",
          {"a.xml", "a.png"}},
