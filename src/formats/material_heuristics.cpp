@@ -98,7 +98,7 @@ std::vector<std::vector<UvFace>> textured_faces(const Character& character) {
 }
 
 void judge_alpha(Material& material, const Bitmap& bitmap, bool may_cut,
-                 std::span<const UvFace> faces, Report& report) {
+                 std::span<const UvFace> faces, OtherAlpha other, Report& report) {
     if (faces.empty()) return;
     const Coverage coverage =
         measure_coverage(bitmap, *material.texture(TextureRole::base_color), faces);
@@ -107,6 +107,8 @@ void judge_alpha(Material& material, const Bitmap& bitmap, bool may_cut,
     if (may_cut && 3 * coverage.gone <= faces.size()) {
         material.alpha_mode = AlphaMode::mask;
         report.note("alpha-cut-out", "took the alpha of colour maps for a cut-out");
+    } else if (other == OtherAlpha::blends) {
+        material.alpha_mode = AlphaMode::blend;
     } else {
         report.note("alpha-ignored",
                     "kept materials opaque whose colour map has an alpha that is no cut-out: if it "
@@ -165,7 +167,7 @@ void drop_repeated_opacity(Material& material) {
     });
 }
 
-void find_cut_outs(Character& character, Input& input) {
+void find_cut_outs(Character& character, Input& input, OtherAlpha other) {
     std::map<Index, std::vector<Index>> users_of_image;
     for (Index index = 0; index < character.materials.size(); ++index) {
         const Material& material = character.materials[index];
@@ -184,7 +186,8 @@ void find_cut_outs(Character& character, Input& input) {
         if (!bitmap) continue;
         const bool may_cut = is_two_toned(*bitmap);
         for (const Index user : users)
-            judge_alpha(character.materials[user], *bitmap, may_cut, faces[user], input.report());
+            judge_alpha(character.materials[user], *bitmap, may_cut, faces[user], other,
+                        input.report());
     }
 }
 

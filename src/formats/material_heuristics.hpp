@@ -33,9 +33,12 @@ private:
 /// Removes an opacity map that is the colour map again, which means that map's own alpha.
 void drop_repeated_opacity(Material& material);
 
+/// What a colour map's alpha means where it is no cut-out.
+enum class OtherAlpha { ignored, blends };
+
 /// Gives `AlphaMode::mask` to opaque materials out of whose faces the colour map's alpha cuts
 /// shapes. An alpha that holds something else, such as gloss, does not.
-void find_cut_outs(Character& character, Input& input);
+void find_cut_outs(Character& character, Input& input, OtherAlpha other = OtherAlpha::ignored);
 
 /// Marks as data the colour sets that are all black, as exporters write those never painted.
 void mark_black_colors(Character& character, Report& report);

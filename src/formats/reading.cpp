@@ -159,14 +159,19 @@ Character read_with_companions(const InputFile& file, std::vector<InputFile>& ot
     }
 }
 
-bool is_silent_about_space(const InputFile& file) {
+const Format* format_of(const InputFile& file) {
     Bytes start = start_of(file, 65536);
     normalize_encoding(start);
     try {
-        return format_to_read(start).holds.space == SpaceRule::states_nothing;
+        return &format_to_read(start);
     } catch (const Error&) {
-        return false;
+        return nullptr;
     }
+}
+
+bool is_silent_about_space(const InputFile& file) {
+    const Format* format = format_of(file);
+    return format != nullptr && format->holds.space == SpaceRule::states_nothing;
 }
 
 }  // namespace sinew

@@ -14,7 +14,7 @@ struct InputFile {
 
 /// As `read_character`. A format that spreads a character over several files also takes from
 /// `others` those that are its own, and they are removed from the list. Given a `subject`, weight
-/// maps are sampled for its points, one image at a time.
+/// maps are sampled for its points, one image at a time, and a motion is baked on its rig.
 Character read_with_companions(const InputFile& file, std::vector<InputFile>& others,
                                Report& report, const ReadOptions& options,
                                const Character* subject = nullptr);
@@ -39,6 +39,11 @@ inline ReadOptions uncorrected(ReadOptions options) {
     options.input_scale.reset();
     return options;
 }
+
+struct Format;
+
+/// By how the file starts. Null if that is of no format.
+const Format* format_of(const InputFile& file);
 
 /// Whether the file starts as one of a format that states no axes or unit.
 bool is_silent_about_space(const InputFile& file);

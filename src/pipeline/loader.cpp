@@ -42,6 +42,26 @@ Index find_socket(const Character& character, const std::string& name) {
                : one_node_named(character, name);
 }
 
+/// Whether the file is a motion with no skeleton, which is read onto the rig of a model.
+bool needs_rig(const InputFile& file) {
+    const Format* format = format_of(file);
+    return format != nullptr && format->holds.is_companion && format->read_onto != nullptr;
+}
+
+/// The model of the motion's own format that is named last before it, or else first after it.
+/// The motion is one of `files`.
+const InputFile* find_rig(const InputFile& motion, std::span<const InputFile> files) {
+    if (!needs_rig(motion)) return nullptr;
+    const std::string_view name = format_of(motion)->name;
+    const InputFile* found = nullptr;
+    for (const InputFile& file : files) {
+        const Format* format = format_of(file);
+        if (format == nullptr || format->name != name || format->holds.is_companion) continue;
+        if (found == nullptr || &file < &motion) found = &file;
+    }
+    return found;
+}
+
 }  // namespace
 
 std::vector<InputFile> on_disk(std::span<const std::filesystem::path> paths) {
@@ -66,7 +86,8 @@ Character Loader::read_more(Character& character, const InputFile& file) {
         throw Error(ErrorCode::usage, "a recipe can only be the first input", "Name it first.", {},
                     file.path);
     std::vector<InputFile> none;
-    Character more = read_with_companions(file, none, report_, options_for(file));
+    Character more = read_with_companions(file, none, report_, options_for(file),
+                                          needs_rig(file) ? &character : nullptr);
     std::ranges::copy(more.origin.files, std::back_inserter(character.origin.files));
     return more;
 }
@@ -99,6 +120,40 @@ void Loader::combine(Character& character, const InputFile& file, bool is_part) 
     });
 }
 
+void Loader::add_rigged_motion(Character& character, const InputFile& model_file,
+                               const InputFile& motion_file) {
+    // The model's meshes are not taken, so what they lose does not count, nor does their physics.
+    Report unheard = scratch_report(report_);
+    std::vector<InputFile> none;
+    Character model = read_with_companions(model_file, none, unheard, options_for(model_file));
+    Character rig{.nodes = model.nodes, .origin = model.origin};
+    ClipSource motion = as_source(read_more(rig, motion_file), motion_file);
+    std::ranges::copy(rig.origin.files, std::back_inserter(character.origin.files));
+    about_file(motion_file, report_, [&] {
+        add_clips(model, std::move(motion), report_);
+        add_motion(character, as_source(std::move(model), motion_file), options_.read.limits, job_,
+                   report_);
+    });
+}
+
+void Loader::combine_all(Character& character, std::span<const InputFile> files) {
+    std::vector<const InputFile*> rigs;
+    for (const InputFile& file : files) {
+        const InputFile* rig = find_rig(file, files);
+        // A character with a rig of its own takes further models as parts, unless they are sources.
+        const bool is_part = rig != nullptr && character.origin.format == format_of(*rig)->name &&
+                             std::ranges::count(job_.options.sources, rig->path) == 0;
+        rigs.push_back(is_part ? nullptr : rig);
+    }
+    for (std::size_t at = 0; at < files.size(); ++at) {
+        if (rigs[at] != nullptr) {
+            add_rigged_motion(character, *rigs[at], files[at]);
+        } else if (std::ranges::count(rigs, &files[at]) == 0) {
+            combine(character, files[at], false);
+        }
+    }
+}
+
 void Loader::attach(Character& character, const InputFile& file, const std::string& joint) {
     const Index socket = find_socket(character, joint);
     Character prop = read_more(character, file);
@@ -111,6 +166,9 @@ void Loader::attach(Character& character, const InputFile& file, const std::stri
 
 Character Loader::load(std::span<const InputFile> inputs) {
     if (inputs.empty()) throw Error(ErrorCode::usage, "there is no input", "Name a file to read.");
+    if (const InputFile* rig = find_rig(inputs[0], inputs))
+        throw Error(ErrorCode::usage, "a motion comes after its model",
+                    "Name " + path_text(rig->path) + " first.", {}, inputs[0].path);
     std::vector<InputFile> others(inputs.begin() + 1, inputs.end());
     // A part or a prop that is in memory is among the inputs.
     const auto take = [&](const std::filesystem::path& path) {
@@ -135,7 +193,7 @@ Character Loader::load(std::span<const InputFile> inputs) {
             ? build(inputs[0])
             : read_with_companions(inputs[0], others, report_, options_for(inputs[0]));
     for (const InputFile& file : parts) combine(character, file, true);
-    for (const InputFile& file : others) combine(character, file, false);
+    combine_all(character, others);
     HumanoidMap(job_.map, options_.read.limits).state_roles(character);
     if (!job_.options.write_map.empty())
         job_.roles = role_names(character, find_humanoid(character));

@@ -32,6 +32,10 @@ private:
 
     /// Adds whatever the file is taken to be for: weights, a part or clips.
     void combine(Character& character, const InputFile& file, bool is_part);
+    /// The same for each, but a motion with no skeleton goes together with its model.
+    void combine_all(Character& character, std::span<const InputFile> files);
+    void add_rigged_motion(Character& character, const InputFile& model_file,
+                           const InputFile& motion_file);
     void attach(Character& character, const InputFile& file, const std::string& joint);
 
     const ConvertOptions& options_;

@@ -5,6 +5,7 @@
 #include "skeleton/hierarchy.hpp"
 #include "skeleton/humanoid_limbs.hpp"
 #include "skeleton/left_right.hpp"
+#include "skeleton/mmd_humanoid.hpp"
 #include "skeleton/node_finder.hpp"
 #include "skeleton/two_bone_ik.hpp"
 
@@ -200,8 +201,7 @@ void find_spine_and_head(const JointTree& tree, const LimbPair& arms, const Limb
     }
     if (!neck.empty()) figure.head = neck.back();
     if (neck.size() > 1) figure.neck = neck.front();
-    if (spine.size() > 3) spine = {spine.front(), spine[spine.size() / 2], spine.back()};
-    std::ranges::copy(spine, figure.spine.begin());
+    set_spine(std::move(spine), figure);
 }
 
 Humanoid assemble(const JointTree& tree, const LimbPair& arms, const LimbPair& legs) {
@@ -248,7 +248,8 @@ std::optional<Humanoid> search_for_humanoid(const JointTree& tree) {
 
 Humanoid find_humanoid(const Character& character) {
     const JointTree tree(character, true);
-    std::optional<Humanoid> best = search_for_humanoid(tree);
+    std::optional<Humanoid> best = find_mmd_humanoid(tree);
+    if (!best) best = search_for_humanoid(tree);
     // One part of a modular character has all the joints, but weights on only some limbs.
     if (!best && tree.has_surface) best = search_for_humanoid(JointTree(character, false));
     Humanoid figure = best.value_or(Humanoid());

@@ -187,6 +187,11 @@ std::optional<FoundLimb> find_limb(const JointTree& tree, Index root, Index othe
     return best;
 }
 
+void set_spine(std::vector<Index> spine, Humanoid& figure) {
+    if (spine.size() > 3) spine = {spine.front(), spine[spine.size() / 2], spine.back()};
+    std::ranges::copy(spine, figure.spine.begin());
+}
+
 void find_fingers(const JointTree& tree, Humanoid::Limb& arm, const Vec3& forward) {
     std::vector<std::vector<Index>> digits;
     list_digits(tree, arm.end, digits);

@@ -24,4 +24,8 @@ std::optional<FoundLimb> find_limb(const JointTree& tree, Index root, Index othe
 /// `forward` tells the thumb, where names and the shape of the hand do not.
 void find_fingers(const JointTree& tree, Humanoid::Limb& arm, const Vec3& forward);
 
+/// Gives roles to the joints between the hips and the arms: of more than three, the ends and the
+/// middle.
+void set_spine(std::vector<Index> spine, Humanoid& figure);
+
 }  // namespace sinew

@@ -13,10 +13,11 @@ namespace {
 
 using Marks = std::pair<std::string_view, std::string_view>;
 
-constexpr std::array<Marks, 12> side_marks{{{"Left", "Right"},
+constexpr std::array<Marks, 13> side_marks{{{"Left", "Right"},
                                             {"left", "right"},
                                             {"LEFT", "RIGHT"},
                                             {"左", "右"},
+                                            {"Ｌ", "Ｒ"},
                                             {"Lf", "Rt"},
                                             {"lf", "rt"},
                                             {"LF", "RT"},

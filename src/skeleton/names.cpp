@@ -21,6 +21,13 @@ char lower_letter(char letter) {
     return kind_of(letter) == Letter::upper ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
+/// The ASCII character whose full-width form (U+FF01 to U+FF5E) starts `text`, or else 0.
+char from_full_width(std::string_view text) {
+    if (text.size() < 3 || text[0] != '\xEF' || (text[1] != '\xBC' && text[1] != '\xBD')) return 0;
+    const int code = (text[1] == '\xBC' ? 0x20 : 0x60) + (text[2] & 0x3F);
+    return static_cast<char>(code < 0x7F ? code : 0);
+}
+
 /// Edit distance takes quadratic time, and it is their ends that tell long names apart.
 std::string compared_part(std::string_view path) {
     constexpr std::size_t longest = 64;
@@ -86,7 +93,10 @@ std::string plain_name(std::string_view path) {
 
 std::string normalized_name(std::string_view name) {
     std::string kept;
-    for (const char letter : name) {
+    while (!name.empty()) {
+        const char narrow = from_full_width(name);
+        const char letter = narrow != 0 ? narrow : name[0];
+        name.remove_prefix(narrow != 0 ? 3 : 1);
         if (kind_of(letter) != Letter::other) kept += lower_letter(letter);
     }
     return kept;

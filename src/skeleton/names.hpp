@@ -19,6 +19,7 @@ std::string unescape_name(std::string_view name);
 std::string plain_name(std::string_view path);
 
 /// Letters and digits alone, in lower case: what is left however a program has respelled a name.
+/// Full-width ones become ASCII.
 std::string normalized_name(std::string_view name);
 
 /// None unless all of `text` is digits.
