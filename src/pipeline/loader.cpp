@@ -42,24 +42,25 @@ Index find_socket(const Character& character, const std::string& name) {
                : one_node_named(character, name);
 }
 
-/// Whether the file is a motion with no skeleton, which is read onto the rig of a model.
-bool needs_rig(const InputFile& file) {
-    const Format* format = format_of(file);
+/// Whether its files are motions with no skeleton, which are read onto the rig of a model.
+bool needs_rig(const Format* format) {
     return format != nullptr && format->holds.is_companion && format->read_onto != nullptr;
 }
 
-/// The model of the motion's own format that is named last before it, or else first after it.
-/// The motion is one of `files`.
-const InputFile* find_rig(const InputFile& motion, std::span<const InputFile> files) {
-    if (!needs_rig(motion)) return nullptr;
-    const std::string_view name = format_of(motion)->name;
-    const InputFile* found = nullptr;
-    for (const InputFile& file : files) {
-        const Format* format = format_of(file);
-        if (format == nullptr || format->name != name || format->holds.is_companion) continue;
-        if (found == nullptr || &file < &motion) found = &file;
+/// For each such motion, the model of its format that is named last before it, or else first after
+/// it. Null for the other files.
+std::vector<const InputFile*> find_rigs(std::span<const InputFile> files) {
+    std::vector<const Format*> formats;
+    for (const InputFile& file : files) formats.push_back(format_of(file));
+    std::vector<const InputFile*> rigs(files.size());
+    for (std::size_t motion = 0; motion < files.size(); ++motion) {
+        for (std::size_t at = 0; at < files.size() && needs_rig(formats[motion]); ++at) {
+            const bool is_model = formats[at] != nullptr && !needs_rig(formats[at]) &&
+                                  formats[at]->name == formats[motion]->name;
+            if (is_model && (at < motion || rigs[motion] == nullptr)) rigs[motion] = &files[at];
+        }
     }
-    return found;
+    return rigs;
 }
 
 }  // namespace
@@ -87,7 +88,7 @@ Character Loader::read_more(Character& character, const InputFile& file) {
                     file.path);
     std::vector<InputFile> none;
     Character more = read_with_companions(file, none, report_, options_for(file),
-                                          needs_rig(file) ? &character : nullptr);
+                                          needs_rig(format_of(file)) ? &character : nullptr);
     std::ranges::copy(more.origin.files, std::back_inserter(character.origin.files));
     return more;
 }
@@ -137,13 +138,12 @@ void Loader::add_rigged_motion(Character& character, const InputFile& model_file
 }
 
 void Loader::combine_all(Character& character, std::span<const InputFile> files) {
-    std::vector<const InputFile*> rigs;
-    for (const InputFile& file : files) {
-        const InputFile* rig = find_rig(file, files);
-        // A character with a rig of its own takes further models as parts, unless they are sources.
-        const bool is_part = rig != nullptr && character.origin.format == format_of(*rig)->name &&
-                             std::ranges::count(job_.options.sources, rig->path) == 0;
-        rigs.push_back(is_part ? nullptr : rig);
+    std::vector<const InputFile*> rigs = find_rigs(files);
+    // A character with a rig of its own takes further models as parts, unless they are sources.
+    for (const InputFile*& rig : rigs) {
+        if (rig != nullptr && character.origin.format == format_of(*rig)->name &&
+            std::ranges::count(job_.options.sources, rig->path) == 0)
+            rig = nullptr;
     }
     for (std::size_t at = 0; at < files.size(); ++at) {
         if (rigs[at] != nullptr) {
@@ -166,7 +166,7 @@ void Loader::attach(Character& character, const InputFile& file, const std::stri
 
 Character Loader::load(std::span<const InputFile> inputs) {
     if (inputs.empty()) throw Error(ErrorCode::usage, "there is no input", "Name a file to read.");
-    if (const InputFile* rig = find_rig(inputs[0], inputs))
+    if (const InputFile* rig = inputs.size() > 1 ? find_rigs(inputs)[0] : nullptr)
         throw Error(ErrorCode::usage, "a motion comes after its model",
                     "Name " + path_text(rig->path) + " first.", {}, inputs[0].path);
     std::vector<InputFile> others(inputs.begin() + 1, inputs.end());

@@ -192,6 +192,7 @@ Character build_character(Model model, Input& input) {
     report_left_out(model, input.report());
     // Authors state their terms of use here.
     if (!model.comment.empty()) character.properties.push_back({"comment", model.comment});
+    model.rig.file_size = input.bytes().size();
     character.origin.record = std::make_shared<const Rig>(std::move(model.rig));
     input.state_space(stated_space);
     return character;

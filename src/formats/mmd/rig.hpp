@@ -97,6 +97,7 @@ struct Rig {
     std::vector<Step> steps;  ///< In the order of evaluation.
     std::vector<RigMorph> morphs;
     std::size_t simulated_bodies = 0;
+    std::size_t file_size = 0;  ///< Of the model, which raises the budget of its motions.
 };
 
 /// A node for each bone, in the rig's order, and then one for the mesh.

@@ -96,7 +96,7 @@ RigPose::RigPose(const Rig& rig, const Controls& controls, Budget& budget)
 
 // Time counts as memory does: an operation is about one product of two transforms.
 void RigPose::spend(std::size_t operations) {
-    budget_.spend(operations, 1, "baking the motion");
+    budget_.spend(operations, 4, "baking the motion");
 }
 
 // A flip may choose a group, but a group's members pass nothing on.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "base/messages.hpp"
 #include "formats/mmd/fields.hpp"
@@ -192,6 +193,7 @@ bool recognises_vmd(ByteView bytes) {
 Character read_vmd_onto(Input& input, const Character& subject) {
     const auto* own = std::any_cast<std::shared_ptr<const Rig>>(&subject.origin.record);
     const Rig rig = own != nullptr ? **own : standard_rig_for(subject, input);
+    input.budget().earn(rig.file_size);
     const Motion motion = read_motion(rig, own == nullptr, subject.nodes.empty(), input);
     if (rig.simulated_bodies > 0 && !subject.meshes.empty()) {
         input.report().lose(
