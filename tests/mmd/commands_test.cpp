@@ -13,24 +13,24 @@ MmdModel mmd_figure(double scale) {
     for (const mmd::Bone& bone : rig.bones)
         model.bones.push_back({bone.name, static_cast<int>(bone.parent), bone.position * scale});
     for (int bone = 0; bone < std::ssize(model.bones); ++bone) {
-        const std::string& name = model.bones[bone].name;
-        if (name.find("指") != name.npos && !name.ends_with("先"))
-            model.vertices.push_back({model.bones[bone].position, 0, {bone}});
+        std::string& name = model.bones[bone].name;
+        if (name.ends_with("D")) name.replace(name.size() - 1, 1, "Ｄ");
+        if (name.ends_with("Ｄ") || (name.find("指") != name.npos && !name.ends_with("先")))
+            model.vertices.push_back({model.bones[bone].position * Vec3(1, 0, 1), 0, {bone}});
     }
     for (const mmd::Rig::Step& step : rig.steps) {
-        const auto* chain = std::get_if<mmd::IkChain>(&step);
-        if (chain == nullptr || chain->links.size() < 2) continue;
-        const auto& [knee, thigh] = std::tie(chain->links[0], chain->links[1]);
-        model.bones[chain->goal].tip = static_cast<int>(chain->tip);
-        model.bones[chain->goal].links = {{static_cast<int>(knee.bone), {{knee.least, knee.most}}},
-                                          {static_cast<int>(thigh.bone)}};
-        int parent = model.bones[thigh.bone].parent;
-        for (const Index source : {thigh.bone, knee.bone, chain->tip}) {
-            const MmdBone bone = model.bones[source];
-            model.bones.push_back(
-                {bone.name + "Ｄ", parent, bone.position, 1, 0x100, static_cast<int>(source)});
-            parent = static_cast<int>(model.bones.size() - 1);
-            model.vertices.push_back({bone.position * Vec3(1, 0, 1), 0, {parent}});
+        if (const auto* append = std::get_if<mmd::Append>(&step)) {
+            MmdBone& bone = model.bones[append->bone];
+            std::tie(bone.layer, bone.flags, bone.source, bone.ratio) =
+                std::tuple(1, 0x100, static_cast<int>(append->source), append->ratio);
+            continue;
+        }
+        const auto& chain = std::get<mmd::IkChain>(step);
+        model.bones[chain.goal].tip = static_cast<int>(chain.tip);
+        for (const mmd::IkLink& link : chain.links) {
+            MmdLink& own =
+                model.bones[chain.goal].links.emplace_back(MmdLink{static_cast<int>(link.bone)});
+            if (link.is_limited) own.limits = {{link.least, link.most}};
         }
     }
     return model;
@@ -113,6 +113,8 @@ TEST_F(Mmd, AMotionIsRetargetedFromItsModelOrElseFromTheStandardSkeleton) {
     const Word small = put("small.pmx", mmd_figure(1).pmx());
     EXPECT_NEAR(crouch({"retarget", small, "--from", motion}), 3 / 9.5, 0.02);
     EXPECT_NEAR(crouch({"retarget", small, "--from", model, motion}), 3 / 19.0, 0.02);
+    write_character(read_character(small, report), path("small.glb"), report);
+    EXPECT_NEAR(crouch({"convert", path("small.glb"), motion}), 3 / 9.5, 0.02);
 }
 
 TEST_F(Mmd, TheSourceModelsPhysicsDoesNotCountAgainstARetargeting) {

@@ -28,7 +28,7 @@ constexpr std::array<StandardBone, 9> standard_trunk{{
 }};
 
 /// Those of the left side. A parent is on the same side, or else in the trunk.
-constexpr std::array<StandardBone, 15> standard_limbs{{
+constexpr std::array<StandardBone, 19> standard_limbs{{
     {"肩P", "上半身2", {0.25, 15.9, 0.1}},     // Shrugs without rotating the arm
     {"肩", "肩P", {0.25, 15.9, 0.1}},          // Clavicle
     {"肩C", "肩", {1.2, 15.6, 0.1}},           // Undoes the rotation of 肩P
@@ -41,6 +41,10 @@ constexpr std::array<StandardBone, 15> standard_limbs{{
     {"ひざ", "足", {0.9, 6.1, -0.2}},          // Knee
     {"足首", "ひざ", {0.9, 1.3, 0.3}},         // Ankle
     {"つま先", "足首", {0.9, 0, -1.6}},        // The tip of the foot
+    {"足D", "下半身", {0.9, 10.8, -0.1}},      // A copy of the leg, for weights
+    {"ひざD", "足D", {0.9, 6.1, -0.2}},        // Its knee
+    {"足首D", "ひざD", {0.9, 1.3, 0.3}},       // Its ankle
+    {"足先EX", "足首D", {0.9, 0.4, -0.9}},     // Toes
     {"足IK親", "全ての親", {0.9, 0, 0.3}},     // The parent of the goals
     {"足ＩＫ", "足IK親", {0.9, 1.3, 0.3}},     // The ankle's goal
     {"つま先ＩＫ", "足ＩＫ", {0.9, 0, -1.6}},  // The tip's goal
@@ -88,6 +92,8 @@ void add_standard_side(Rig& rig, const std::string& side, const Vec3& mirror) {
     rig.steps.emplace_back(
         IkChain{find("足ＩＫ"), find("足首"), 40, 2, {knee_link(find("ひざ")), {find("足")}}});
     rig.steps.emplace_back(IkChain{find("つま先ＩＫ"), find("つま先"), 3, 4, {{find("足首")}}});
+    for (const std::string leg : {"足", "ひざ", "足首"})
+        rig.steps.emplace_back(Append{find(leg + "D"), find(leg)});
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ RigPose::RigPose(const Rig& rig, const Controls& controls, Budget& budget)
       moves_(controls.bones),
       ik_rotations_(moves_.size(), no_rotation),
       weights_(controls.morphs) {
-    spend(1 + moves_.size() + weights_.size() + rig.steps.size());
+    spend(4 * (moves_.size() + weights_.size() + rig.steps.size()));
     for (std::size_t bone = 0; bone < moves_.size(); ++bone) {
         if (const Vec3& axis = rig.bones[bone].fixed_axis; axis != Vec3(0))
             moves_[bone].rotation = about_fixed_axis(moves_[bone].rotation, axis);
@@ -96,7 +96,7 @@ RigPose::RigPose(const Rig& rig, const Controls& controls, Budget& budget)
 
 // Time counts as memory does: an operation is about one product of two transforms.
 void RigPose::spend(std::size_t operations) {
-    budget_.spend(operations, 4, "baking the motion");
+    budget_.spend(operations, 1, "baking the motion");
 }
 
 // A flip may choose a group, but a group's members pass nothing on.
