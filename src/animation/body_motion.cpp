@@ -4,7 +4,6 @@
 
 #include "animation/joint_chain.hpp"
 #include "model/math.hpp"
-#include "skeleton/hierarchy.hpp"
 
 namespace sinew {
 namespace {
@@ -45,24 +44,11 @@ BodyPose::Limb read_limb(const Figure& source, std::span<const Mat4> world,
     return limb;
 }
 
-/// A joint that carries both legs but not the spine, as MMD's rigs have. The pelvis rotates with
-/// it.
-Index separate_pelvis(const Figure& source) {
-    const std::vector<Node>& nodes = source.character.nodes;
-    Index joint = source.roles.legs[0].upper;
-    while (!is_below(nodes, source.roles.legs[1].upper, joint)) joint = nodes[joint].parent;
-    return is_below(nodes, source.roles.chest(), joint) ? no_index : joint;
-}
-
 BodyPose read_pose(const Figure& source, std::span<const Mat4> world) {
     BodyPose pose{middle_of(source.roles.legs, world) / source.leg_length};
     for (const Index node : source.spine)
         pose.spine.push_back(source.part_rotation(node, world[node]));
-    if (const Index pelvis = separate_pelvis(source); pelvis != no_index) {
-        pose.spine[0] =
-            nearest_rotation(Mat3(world[pelvis] * inverse_or_identity(source.world[pelvis]))) *
-            source.part_at_rest[source.roles.hips];
-    }
+    pose.spine[0] = part_or(source, world, source.pelvis, pose.spine[0]);
     for (const Index node : source.neck)
         pose.neck.push_back(source.part_rotation(node, world[node]));
     if (pose.neck.empty()) pose.neck = {pose.spine.back()};

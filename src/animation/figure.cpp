@@ -8,6 +8,7 @@
 #include "pose/clip_queries.hpp"
 #include "skeleton/bind_pose.hpp"
 #include "skeleton/hierarchy.hpp"
+#include "skeleton/mmd_humanoid.hpp"
 
 namespace sinew {
 namespace {
@@ -130,6 +131,7 @@ Figure::Figure(const Character& whole, const Humanoid& found, bool is_source)
       rest(bind_pose(whole)),
       world(world_matrices(whole, rest)),
       spine(chain_between(whole.nodes, roles.hips, roles.chest())),
+      pelvis(find_mmd_pelvis(whole.nodes, roles)),
       part_at_rest(whole.nodes.size(), no_rotation) {
     const Vec3 up = find_up(character, roles, world, is_source);
     const Vec3 side = across(roles.legs, world);
@@ -153,13 +155,14 @@ Figure::Figure(const Character& whole, const Humanoid& found, bool is_source)
             0.0, std::min(place(roles.legs[0].end).y, place(roles.legs[1].end).y) - *soles);
 
     const Vec3 trunk = middle_of(roles.arms, world) - middle_of(roles.legs, world);
-    const Quat pelvis = is_neutral ? no_rotation : trunk_frame(across(roles.legs, world), trunk);
+    const Quat hips = is_neutral ? no_rotation : trunk_frame(across(roles.legs, world), trunk);
     const Quat chest = is_neutral ? no_rotation : trunk_frame(across(roles.arms, world), trunk);
     const std::vector<double> shares = shares_along(spine, world);
     for (std::size_t at = 0; at < spine.size(); ++at)
-        part_at_rest[spine[at]] = glm::slerp(pelvis, chest, shares[at]);
+        part_at_rest[spine[at]] = glm::slerp(hips, chest, shares[at]);
+    if (pelvis != no_index) part_at_rest[pelvis] = hips;
     for (const Index node : neck) part_at_rest[node] = part_at_rest[roles.chest()];
-    for (const Humanoid::Limb& leg : roles.legs) set_limb_parts(*this, leg, pelvis, true);
+    for (const Humanoid::Limb& leg : roles.legs) set_limb_parts(*this, leg, hips, true);
     for (const Humanoid::Limb& arm : roles.arms) set_limb_parts(*this, arm, chest, false);
 }
 

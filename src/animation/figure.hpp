@@ -27,6 +27,8 @@ struct Figure {
     /// From the hips to the chest, and from there to the head, with both ends.
     std::vector<Index> spine;
     std::vector<Index> neck;
+    /// MMD rotates the pelvis by a joint beside the spine. Its rotation is read for the hips'.
+    Index pelvis = no_index;
     /// For each node that has a role or is in those chains: its part's rotation at rest.
     std::vector<Quat> part_at_rest;
 

@@ -1,5 +1,7 @@
 #include "pack/humanoid_table.hpp"
 
+#include <algorithm>
+
 #include "animation/body_motion.hpp"
 #include "animation/joint_chain.hpp"
 #include "model/math.hpp"
@@ -51,6 +53,12 @@ std::vector<HumanoidMeasures::Joint> list_joints(const Figure& figure) {
         // The neck starts with the chest, which the spine has listed.
         for (std::size_t at = start == 0 ? 0 : 1; at < chain.size(); ++at)
             joints.push_back({{}, chain[at], start + shares[at]});
+    }
+    // Of the joints at one place along the trunk, the runtime follows the last.
+    if (figure.pelvis != no_index) {
+        joints.insert(
+            std::ranges::upper_bound(joints, 0.0, {}, &HumanoidMeasures::Joint::along_trunk),
+            {{}, figure.pelvis, 0});
     }
     for (const auto& [role, node] : figure.roles.found_roles()) {
         auto joint = std::ranges::find(joints, node, &HumanoidMeasures::Joint::node);

@@ -90,4 +90,13 @@ std::optional<Humanoid> find_mmd_humanoid(const JointTree& tree) {
     return figure;
 }
 
+Index find_mmd_pelvis(const std::vector<Node>& nodes, const Humanoid& roles) {
+    Index joint = roles.legs[0].upper;
+    while (joint != no_index && plain_name(nodes[joint].name) != "下半身")
+        joint = nodes[joint].parent;
+    return is_below(nodes, roles.legs[1].upper, joint) && !is_below(nodes, roles.chest(), joint)
+               ? joint
+               : no_index;
+}
+
 }  // namespace sinew

@@ -1,7 +1,10 @@
+#include "animation/figure.hpp"
 #include "formats/mmd/rig.hpp"
 #include "mmd_test.hpp"
 #include "skeleton/humanoid.hpp"
 #include "skeleton/left_right.hpp"
+#include "support/humanoids.hpp"
+#include "support/runtime_retargeting.hpp"
 
 namespace sinew::test {
 namespace {
@@ -115,6 +118,22 @@ TEST_F(Mmd, AMotionIsRetargetedFromItsModelOrElseFromTheStandardSkeleton) {
     EXPECT_NEAR(crouch({"retarget", small, "--from", model, motion}), 3 / 19.0, 0.02);
     write_character(read_character(small, report), path("small.glb"), report);
     EXPECT_NEAR(crouch({"convert", path("small.glb"), motion}), 3 / 9.5, 0.02);
+}
+
+TEST_F(Mmd, ThePelvisIsRetargetedAtRunTimeToo) {
+    const Character source = play(mmd_figure(1).pmx(), mmd_crouch());
+    EXPECT_LT(retarget_at_run_time(sample_file("hero.fbx"), source, 0).pelvis_degrees, 1);
+    EXPECT_LT(retarget_at_run_time(read("a.pmx", mmd_figure(2).pmx()), source, 0).pelvis_degrees,
+              1);
+}
+
+TEST_F(Mmd, OtherSkeletonsKeepTheRotationOfTheirHips) {
+    Character figure = read("a.pmx", mmd_figure(1).pmx());
+    const Humanoid roles = find_humanoid(figure);
+    const Index pelvis = node_named(figure, "下半身");
+    EXPECT_EQ(Figure(figure, roles, true).pelvis, pelvis);
+    figure.nodes[pelvis].name = "pelvis";
+    EXPECT_EQ(Figure(figure, roles, true).pelvis, no_index);
 }
 
 TEST_F(Mmd, TheSourceModelsPhysicsDoesNotCountAgainstARetargeting) {

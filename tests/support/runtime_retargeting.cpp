@@ -94,6 +94,12 @@ RuntimeRetargeting retarget_at_run_time(Character character, Character library, 
                              glm::degrees(2 * std::acos(std::min(std::abs(gap.w), 1.0))));
             }
         }
+        const auto across = [&](std::span<const Mat4> world) {
+            return Vec3(world[target.roles.legs[0].upper][3] -
+                        world[target.roles.legs[1].upper][3]);
+        };
+        result.pelvis_degrees = std::max(result.pelvis_degrees,
+                                         glm::degrees(angle_between(across(ours), across(baked))));
         const Vec3 level(1, 0, 1);
         const Vec3 miss = (middle_of(target.roles.legs, ours) / target.leg_length -
                            middle_of(source.roles.legs, theirs) / source.leg_length) *

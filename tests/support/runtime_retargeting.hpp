@@ -15,6 +15,7 @@ struct RuntimeRetargeting {
     double lowest_ankle = 0;       ///< Above its height at rest.
     /// The largest difference in the rotation of a foot or the head from what `retarget` makes.
     double offline_degrees = 0;
+    double pelvis_degrees = 0;  ///< The same for the line through the hip joints.
 };
 
 /// Both are written with their humanoid tables, in `space`.
