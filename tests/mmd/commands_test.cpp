@@ -88,6 +88,17 @@ TEST_F(Mmd, ACamerasMotionOrAWrongOrderIsExplained) {
     EXPECT_TRUE(contains(outcome.err, "a.pmx first"));
 }
 
+TEST_F(Mmd, AMotionThatMovesNothingOfTheCharacterIsRefusedWithItsNames) {
+    const Word face = put("face.vmd", MmdMotion{.morphs = {{"あ"}}}.vmd());
+    const Word model = put("a.pmx", MmdModel().pmx());
+    const Word hero = project_file("samples/hero.fbx");
+    for (const Word& character : {model, hero}) {
+        const Outcome outcome = run_sinew({"info", character, face});
+        EXPECT_EQ(outcome.status, 3);
+        EXPECT_TRUE(contains(outcome.err, "none of the bones and morphs that it moves: \"あ\""));
+    }
+}
+
 // The same 3 units are half as deep a crouch for a model twice as large.
 TEST_F(Mmd, AMotionIsRetargetedFromItsModelOrElseFromTheStandardSkeleton) {
     const Word hero = project_file("samples/hero.fbx");

@@ -177,6 +177,13 @@ Motion read_motion(const Rig& rig, bool is_standard, bool is_alone, Input& input
                       .match(std::move(file.morphs), key_name_size, 0.0, unmatched),
                   bones.match(std::move(file.ik_switches), switch_name_size, true, unmatched),
                   std::move(file.visibility), file.last_frame};
+    if (!is_alone && motion.bones.empty() && motion.morphs.empty() && !unmatched.empty()) {
+        throw Error(ErrorCode::mismatch,
+                    "the character has none of the bones and morphs that it moves: " +
+                        list_names(unmatched),
+                    "Name the model that it was made for, or give --code-page if those names are "
+                    "garbled.");
+    }
     // MMD passes over what a model lacks too. With no model, those keys are all that there was.
     (input.report().*(is_alone ? &Report::lose : &Report::warn))(
         "orphan-track", "left out keys for what the rig lacks: " + list_names(unmatched),
