@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "animation/bake.hpp"
+#include "animation/bezier.hpp"
 #include "animation/tracks.hpp"
 #include "base/messages.hpp"
 #include "formats/mmd/rig_pose.hpp"
@@ -14,13 +15,7 @@ namespace {
 double ease(const Easing& easing, double share) {
     const auto [x1, y1, x2, y2] = easing;
     if (x1 == y1 && x2 == y2) return share;
-    const auto bezier = [](double first, double second, double t) {
-        return 3 * t * (1 - t) * glm::mix(first, second, t) / 127 + t * t * t;
-    };
-    double t = 0.5;
-    for (int halving = 2; halving < 26; ++halving)
-        t += (bezier(x1, x2, t) < share ? 1.0 : -1.0) / (1 << halving);
-    return bezier(y1, y2, t);
+    return bezier(0, y1, y2, 127, bezier_parameter(share, x1 / 127.0, 1 - x2 / 127.0)) / 127;
 }
 
 BoneKey interpolate(const BoneKey& from, const BoneKey& to, double share) {
@@ -133,7 +128,7 @@ void bake_motion(const Motion& motion, const Rig& rig, Character& character, Inp
         input.budget().spend(bytes, 1, "baking the motion");
     }
     clip.node_tracks = finish_tracks(character.nodes, std::move(tracks));
-    // The rest pose is a motion too, and a clip with no track would be taken for a stranger's.
+    // A motion may hold the rest pose, and `add_clips` drops a clip that has no track.
     if (clip.node_tracks.empty() && !motion.bones.empty())
         clip.node_tracks = {
             {motion.bones.begin()->first, {}, {Interpolation::linear, {0}, {no_rotation}}}};
