@@ -124,9 +124,9 @@ void Loader::combine(Character& character, const InputFile& file, bool is_part) 
 void Loader::add_rigged_motion(Character& character, const InputFile& model_file,
                                const InputFile& motion_file) {
     // The model's meshes are not taken, so what they lose does not count, nor does their physics.
-    Report unheard = scratch_report(report_);
+    Report ignored = scratch_report(report_);
     std::vector<InputFile> none;
-    Character model = read_with_companions(model_file, none, unheard, options_for(model_file));
+    Character model = read_with_companions(model_file, none, ignored, options_for(model_file));
     Character rig{.nodes = model.nodes, .origin = model.origin};
     ClipSource motion = as_source(read_more(rig, motion_file), motion_file);
     std::ranges::copy(rig.origin.files, std::back_inserter(character.origin.files));

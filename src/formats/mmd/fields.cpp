@@ -31,13 +31,13 @@ BoneMove Fields::bone_move() {
     return {translation, unit_or(Quat(real(), imaginary), no_rotation)};
 }
 
-float Fields::loose_real() {
+float Fields::real_or_zero() {
     const auto number = read<float>();
     return std::isfinite(number) ? number : 0;
 }
 
-Vec3 Fields::loose_vector() {
-    return Vec3{loose_real(), loose_real(), loose_real()};
+Vec3 Fields::vector_or_zero() {
+    return Vec3{real_or_zero(), real_or_zero(), real_or_zero()};
 }
 
 std::string_view Fields::raw_name(std::size_t size) {

@@ -40,8 +40,8 @@ public:
     Vec3 vector();
     BoneMove bone_move();
     /// Editors leave NaN in normals and the like, where MMD shows no fault. It becomes 0.
-    Vec3 loose_vector();
-    float loose_real();
+    Vec3 vector_or_zero();
+    float real_or_zero();
 
     /// A field of `size` bytes, up to its first NUL. What follows that is garbage.
     std::string_view raw_name(std::size_t size);

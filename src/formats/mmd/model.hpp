@@ -13,8 +13,8 @@ struct Vertex {
     bool has_dual_quaternions = false;
 
     static Vertex read(Fields& fields) {
-        return {fields.vector(), fields.loose_vector(),
-                Vec2f{fields.loose_real(), fields.loose_real()}};
+        return {fields.vector(), fields.vector_or_zero(),
+                Vec2f{fields.real_or_zero(), fields.real_or_zero()}};
     }
 };
 

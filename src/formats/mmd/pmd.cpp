@@ -32,9 +32,10 @@ void read_pmd_surface(Fields& in, Model& model) {
 }
 
 ModelMaterial read_pmd_material(Fields& in, std::size_t number) {
-    ModelMaterial material{"material" + std::to_string(number), in.loose_vector(), in.loose_real()};
+    ModelMaterial material{"material" + std::to_string(number), in.vector_or_zero(),
+                           in.real_or_zero()};
     in.take(16);  // Specular.
-    material.ambient = in.loose_vector();
+    material.ambient = in.vector_or_zero();
     in.take(2);  // Toon and outline.
     material.corners = in.read<std::uint32_t>();
     // There is no flag for it, so authors give an alpha of 0.999.
@@ -98,7 +99,7 @@ void read_pmd_morphs(Fields& in, Model& model) {
         std::string name = in.name(pmd_name_size);
         std::vector<VertexOffset> items(in.count(16));
         in.take(1);  // Its panel.
-        for (VertexOffset& item : items) item = {in.read<std::uint32_t>(), in.loose_vector()};
+        for (VertexOffset& item : items) item = {in.read<std::uint32_t>(), in.vector_or_zero()};
         if (morph == 0) {
             base = std::move(items);
             continue;

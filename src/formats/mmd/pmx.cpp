@@ -133,8 +133,8 @@ private:
             model_.sdef.push_back({vertex,
                                    {bone(), bone()},
                                    in_.real(),
-                                   in_.loose_vector(),
-                                   {in_.loose_vector(), in_.loose_vector()}});
+                                   in_.vector_or_zero(),
+                                   {in_.vector_or_zero(), in_.vector_or_zero()}});
         } else {
             in_.fail("a kind of skinning is unknown");
         }
@@ -142,9 +142,9 @@ private:
     }
 
     void read_material() {
-        ModelMaterial material{name(), in_.loose_vector(), in_.loose_real()};
+        ModelMaterial material{name(), in_.vector_or_zero(), in_.real_or_zero()};
         in_.take(16);  // Specular.
-        material.ambient = in_.loose_vector();
+        material.ambient = in_.vector_or_zero();
         material.is_two_sided = (in_.read<std::uint8_t>() & 1U) != 0;
         in_.take(20);  // The outline.
         if (const Index texture = index(PmxList::texture); texture < textures_.size()) {
@@ -192,7 +192,7 @@ private:
                            Append{number, index(PmxList::bone), in_.real(), has(appends_rotation),
                                   has(appends_translation), has(appends_world_motion)});
         }
-        if (has(fixed_axis)) bone.fixed_axis = unit_or(in_.loose_vector(), Vec3(0));
+        if (has(fixed_axis)) bone.fixed_axis = unit_or(in_.vector_or_zero(), Vec3(0));
         if (has(local_axes)) in_.take(24);
         if (has(outside_parent)) in_.take(4);
         if (has(ik)) steps_.emplace(order, read_chain(number));
@@ -212,7 +212,7 @@ private:
         } else if (kind == PmxMorph::vertex) {
             morph.kind = Kind::vertex;
             for (VertexOffset& item : model_.shapes.emplace_back(in_.count(13)))
-                item = {index(PmxList::vertex), in_.loose_vector()};
+                item = {index(PmxList::vertex), in_.vector_or_zero()};
         } else if (kind == PmxMorph::bone) {
             morph.kind = Kind::bone;
             morph.bones.resize(in_.count(29));

@@ -27,9 +27,9 @@ std::optional<int> hinge_of(const IkLink& link) {
     return std::nullopt;
 }
 
-/// If it `rebounds`, an angle that is past a limit is reflected in it. That is what bends a
+/// If it `reflects`, an angle that is past a limit is reflected in it. That is what bends a
 /// straight knee whose goal asks for the wrong way.
-Quat within_limits(const Quat& rotation, const IkLink& link, bool rebounds) {
+Quat within_limits(const Quat& rotation, const IkLink& link, bool reflects) {
     // The middle axis of Euler angles reaches only 90 degrees, so it is one that needs no more.
     const auto is_narrow = [&](int axis) {
         return std::max(-link.least[axis], link.most[axis]) < std::numbers::pi / 2;
@@ -42,15 +42,15 @@ Quat within_limits(const Quat& rotation, const IkLink& link, bool rebounds) {
     const Vec3 reflected = 2.0 * clamped - angles;
     for (int axis = 0; axis < 3; ++axis) {
         const bool fits = reflected[axis] >= link.least[axis] && reflected[axis] <= link.most[axis];
-        angles[axis] = rebounds && fits ? reflected[axis] : clamped[axis];
+        angles[axis] = reflects && fits ? reflected[axis] : clamped[axis];
     }
     return from_euler(angles, order);
 }
 
 /// A link's rotation after one step of cyclic coordinate descent. Directions are in its parent's
-/// space. MMD heeds hinges and rebounds in the first half of the iterations, which `is_early`.
-Quat descend(const Quat& rotation, const IkLink& link, const Vec3& to_tip, const Vec3& to_goal,
-             double most_angle, bool is_early) {
+/// space. In the first half of the iterations, `is_early`, MMD uses hinges and reflects at limits.
+Quat ccd_step(const Quat& rotation, const IkLink& link, const Vec3& to_tip, const Vec3& to_goal,
+              double most_angle, bool is_early) {
     Vec3 axis = glm::cross(to_tip, to_goal);
     const bool is_locked = link.is_limited && link.least == Vec3(0) && link.most == Vec3(0);
     if (is_locked || !(glm::length(axis) >= close_enough)) return rotation;
@@ -159,7 +159,7 @@ void RigPose::apply(const IkChain& chain) {
                 return glm::conjugate(world[place].rotation) *
                        unit_or(point - world[place + 1].translation, Vec3(0));
             };
-            const Quat rotation = descend(
+            const Quat rotation = ccd_step(
                 bone(link.bone).rotation, link, towards(world.back().translation), towards(goal),
                 chain.step_angle * static_cast<double>(at + 1), iteration < iterations / 2);
             ik_rotations_[link.bone] =

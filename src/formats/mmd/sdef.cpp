@@ -9,7 +9,7 @@ namespace sinew::mmd {
 namespace {
 
 constexpr double bend_degrees = 45;
-constexpr double unseen_mm = 0.01;
+constexpr double negligible_mm = 0.01;
 
 /// Where a vertex goes, from its rest, when only the second of its bones rotates.
 struct SdefBend {
@@ -30,7 +30,7 @@ SdefBend bend_sdef(const SdefVertex& sdef, const Vec3& position, const Vec3& piv
             shift(position)};
 }
 
-/// Sets the weight by least squares over bends about each axis, and returns the largest miss.
+/// Sets the weight by least squares over bends about each axis, and returns the largest error.
 double fit_weight(SdefVertex& sdef, const Vec3& position, const Vec3& pivot) {
     std::array<SdefBend, 6> bends{};
     double along = 0;
@@ -43,17 +43,17 @@ double fit_weight(SdefVertex& sdef, const Vec3& position, const Vec3& pivot) {
         whole += glm::dot(bend.rigid, bend.rigid);
     }
     if (whole > 1e-12) sdef.weight = 1 - std::clamp(along / whole, 0.0, 1.0);
-    double miss = 0;
+    double error = 0;
     for (const SdefBend& bend : bends)
-        miss = std::max(miss, glm::distance(bend.spherical, bend.rigid * (1 - sdef.weight)));
-    return miss;
+        error = std::max(error, glm::distance(bend.spherical, bend.rigid * (1 - sdef.weight)));
+    return error;
 }
 
 }  // namespace
 
 void fit_sdef(Model& model, Report& report) {
     const std::vector<Bone>& bones = model.rig.bones;
-    double miss = 0;
+    double error = 0;
     for (SdefVertex sdef : model.sdef) {
         auto& [first, second] = sdef.bones;
         if (std::max(first, second) < bones.size() && first != second) {
@@ -64,18 +64,18 @@ void fit_sdef(Model& model, Report& report) {
                 std::swap(sdef.anchors[0], sdef.anchors[1]);
                 sdef.weight = 1 - sdef.weight;
             }
-            miss = std::max(miss, fit_weight(sdef, model.vertices[sdef.vertex].position,
-                                             bones[second].position));
+            error = std::max(error, fit_weight(sdef, model.vertices[sdef.vertex].position,
+                                               bones[second].position));
         }
         model.weights.push_back({sdef.vertex, {first, sdef.weight}});
         model.weights.push_back({sdef.vertex, {second, 1 - sdef.weight}});
     }
-    const double miss_mm = miss * metres_per_unit * 1000;
-    if (miss_mm < unseen_mm) return;
+    const double error_mm = error * metres_per_unit * 1000;
+    if (error_mm < negligible_mm) return;
     report.lose("mmd-sdef",
                 fmt::format("fitted linear weights to the SDEF of {}: they miss by up to {:.2f} mm "
                             "where a joint bends {} degrees",
-                            counted(model.sdef.size(), "point"), miss_mm, bend_degrees));
+                            counted(model.sdef.size(), "point"), error_mm, bend_degrees));
 }
 
 }  // namespace sinew::mmd
