@@ -54,6 +54,7 @@ foreach(folder maya/parse maya/binary maya/graph maya/evaluate maya/nodes maya/h
   sinew_layer(formats/${folder} ONLY ${maya_layers})
   list(APPEND maya_layers formats/${folder})
 endforeach()
+sinew_format(mmd)
 sinew_format(obj)
 sinew_format(sinew)
 sinew_format(weight_maps)

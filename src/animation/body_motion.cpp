@@ -48,6 +48,7 @@ BodyPose read_pose(const Figure& source, std::span<const Mat4> world) {
     BodyPose pose{middle_of(source.roles.legs, world) / source.leg_length};
     for (const Index node : source.spine)
         pose.spine.push_back(source.part_rotation(node, world[node]));
+    pose.spine[0] = part_or(source, world, source.pelvis, pose.spine[0]);
     for (const Index node : source.neck)
         pose.neck.push_back(source.part_rotation(node, world[node]));
     if (pose.neck.empty()) pose.neck = {pose.spine.back()};

@@ -15,6 +15,7 @@
 #include "formats/gltf/gltf.hpp"
 #include "formats/jskin/jskin.hpp"
 #include "formats/maya/maya.hpp"
+#include "formats/mmd/mmd.hpp"
 #include "formats/obj/obj.hpp"
 #include "formats/sinew/sinew_file.hpp"
 #include "formats/weight_maps/weight_maps.hpp"
@@ -91,6 +92,15 @@ constexpr std::array formats{
     Format{"Blender", ".blend", blend::recognises, blend::read, nullptr},
     Format{"Blender add-on", ".sinew-scene", blend::recognises_neutral, blend::read_neutral,
            nullptr},
+    Format{"MMD", ".pmx", mmd::recognises_pmx, mmd::read_pmx, nullptr},
+    Format{"MMD", ".pmd", mmd::recognises_pmd, mmd::read_pmd, nullptr},
+    Format{"MMD",
+           ".vmd",
+           mmd::recognises_vmd,
+           mmd::read_vmd,
+           nullptr,
+           {.is_companion = true},
+           mmd::read_vmd_onto},
     Format{"FBX", ".fbx", fbx::recognises, fbx::read, fbx::write, fbx_holds},
     Format{"BVH", ".bvh", bvh::recognises, bvh::read, bvh::write, bvh_holds},
     Format{"Maya weights XML", ".xml", deformer_weights::recognises_xml, deformer_weights::read_xml,

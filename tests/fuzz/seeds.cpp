@@ -7,6 +7,7 @@
 #include "support/dds.hpp"
 #include "support/fbx_text.hpp"
 #include "support/gltf_file.hpp"
+#include "support/mmd_files.hpp"
 #include "support/pickles.hpp"
 #include "support/support.hpp"
 #include "targets.hpp"
@@ -136,6 +137,9 @@ std::vector<std::string> seeds_for(const FuzzTarget& target) {
                 .append(next_file)
                 .append(read_text(project_file("samples/moves/stride.bvh")))};
     }
+    if (target.name == "pmx") return {mmd_everything().pmx().append(next_file) + mmd_step().vmd()};
+    if (target.name == "pmd") return {mmd_everything().pmd().append(next_file) + mmd_step().vmd()};
+    if (target.name == "vmd") return {mmd_step().vmd()};
     if (target.name == "mb") return maya_binary_seeds();
     if (target.name == "mel") return maya_expression_seeds();
     if (target.name != "weights") return {as(target.files[0])};

@@ -139,6 +139,9 @@ std::span<const FuzzTarget> fuzz_targets() {
         {"obj", "formats/obj/*", {"a.obj", "a.mtl"}},
         {"bvh", "formats/bvh/*", {"a.bvh"}},
         {"collada", "formats/collada/* io/xml.cpp", {"a.dae"}},
+        {"pmx", "formats/mmd/*", {"a.pmx", "a.vmd"}},
+        {"pmd", "formats/mmd/*", {"a.pmd", "a.vmd"}},
+        {"vmd", "formats/mmd/*", {"a.vmd"}},
         {"weights",
          "formats/*weight*/* formats/jskin/* pipeline/joint_mappings.cpp",
          {"a.xml", "a.png"}},
@@ -171,13 +174,16 @@ bool try_input(const FuzzTarget& target, std::string_view input, const fs::path&
     }
 
     const fs::path first = folder / target.files[0];
+    std::vector inputs{first};
+    if (target.files.size() > 1 && target.files[1] == "a.vmd" && fs::exists(folder / "a.vmd"))
+        inputs.push_back(folder / "a.vmd");
     const bool is_mapping = target.name == "weights" &&
                             succeeds([&] { std::ignore = read_joint_mappings(first, limits); });
     return succeeds([&] {
                // An input that comes to look like a .blend must not start Blender.
                Report report;
                const Character character =
-                   load(std::array{first}, report, {.limits = limits, .blender = folder / "none"});
+                   load(inputs, report, {.limits = limits, .blender = folder / "none"});
                use(character, choice);
                if (target.name == "maya" || target.name == "mb")
                    succeeds([&] { write_back(character, target.files[0]); });
