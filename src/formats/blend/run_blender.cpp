@@ -189,7 +189,7 @@ Character read(Input& input) {
 
     const Bytes bytes = read_file(neutral, input.options().limits);
     input.budget().earn(bytes.size());
-    const NeutralFile file(bytes, input);
+    const NeutralFile file(bytes, neutral_magic, input);
     for (const Json& linked : file.root()["linked"].items()) input.admit(text_path(linked.text()));
     return read_character(file);
 }
