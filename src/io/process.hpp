@@ -48,4 +48,7 @@ bool is_program(const std::filesystem::path& file);
 /// Looks in the folders of `PATH`, but never in the working folder, where an input may lie.
 std::optional<std::filesystem::path> find_on_path(const std::string& name);
 
+/// Looks in the folder of this process's own program.
+std::optional<std::filesystem::path> find_beside_program(const std::string& name);
+
 }  // namespace sinew
