@@ -31,16 +31,18 @@ enum class Status { done, usage = 64, damaged, too_large };
 class Diagnostics final : public pxr::TfDiagnosticMgr::Delegate {
 public:
     void IssueError(const pxr::TfError& error) override {
-        if (!error.IsCodingError()) finish(Status::damaged, error.GetCommentary());
+        if (!error.IsCodingError()) finish(Status::damaged, place + error.GetCommentary());
         add(error.GetCommentary());
     }
-    void IssueFatalError(const pxr::TfCallContext& /*place*/, const std::string& text) override {
+    void IssueFatalError(const pxr::TfCallContext& /*context*/, const std::string& text) override {
         finish(Status::damaged, text);
     }
     void IssueStatus(const pxr::TfStatus& /*status*/) override {}
     void IssueWarning(const pxr::TfWarning& warning) override { add(warning.GetCommentary()); }
 
     [[nodiscard]] const std::set<std::string>& warnings() const { return warnings_; }
+
+    std::string place;  ///< Comes before an error, which may not name its layer.
 
 private:
     void add(const std::string& text) {
@@ -86,9 +88,11 @@ std::vector<LayerCopy> read_copies() {
     std::vector<pxr::SdfLayerRefPtr> layers;
     for (const LayerCopy& copy : copies) {
         if (copy.file.empty()) continue;
+        if (!layers.empty()) diagnostics.place = "in " + copy.file + ": ";
         layers.push_back(pxr::SdfLayer::FindOrOpen(copy.file));
         if (!layers.back()) finish(Status::damaged, copy.file + " is no layer");
     }
+    diagnostics.place.clear();
     const pxr::UsdStageRefPtr stage = pxr::UsdStage::Open(layers.at(0));
     if (!stage) finish(Status::damaged, "it makes no stage");
 

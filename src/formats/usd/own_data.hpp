@@ -9,6 +9,7 @@
 /// - the top prim: `scene {properties}` and `clip {name, start, loop, events, properties}`
 /// - a Skeleton: `joints`, by path, each `{name, kind, properties}`, or `{is_rebind}` for a joint
 ///   that only gives its parent a second bind
+/// - a BlendShape: `has_added_shape`, if its main shape only lies on the line of its in-betweens
 /// - a Mesh: `mesh {name, skin, sets, properties}`, where `sets` has the names of primvars, and the
 ///   `joint` that it stands on
 namespace sinew::usd {

@@ -4,6 +4,7 @@
 #include "formats/usd/scene.hpp"
 #include "model/math.hpp"
 #include "model/weight_rows.hpp"
+#include "skeleton/bind_space.hpp"
 
 namespace sinew::usd {
 namespace {
@@ -51,6 +52,7 @@ std::optional<Morph> read_morph(Scene& scene, const Prim& prim, std::size_t poin
         if (weight == 0 || !attributes.try_emplace(weight, name, name + ":normalOffsets").second)
             scene.lose("repeated-in-between", prim, "has an in-between at a weight that is taken");
     }
+    if (prim.own["has_added_shape"].flag() && attributes.size() > 1) attributes.erase(1.0);
     Morph morph{prim.name()};
     for (const auto& [weight, names] : attributes) {
         auto shape = read_shape(scene.stage, points, prim[names.first], prim[names.second]);
@@ -157,6 +159,12 @@ Rows<Influence> read_weights(Scene& scene, const SourceWeights& source, std::siz
     return gather_weights(weights, point_count);
 }
 
+bool scales_evenly(const std::vector<Node>& nodes, Index node) {
+    Mat4 world(1.0);
+    for (; node != no_index; node = nodes[node].parent) world = nodes[node].local.matrix() * world;
+    return is_similarity(world);
+}
+
 }  // namespace
 
 void read_blend_shapes(Scene& scene, const Prim& prim, const Skeleton* skeleton, Mesh& mesh) {
@@ -216,6 +224,10 @@ void read_skin(Scene& scene, const Prim& prim, const Skeleton& skeleton, Mesh& m
         return;
     }
     if (!is_linear) transform_mesh(mesh, geometry_bind);
+    if (!is_linear && !scales_evenly(scene.character.nodes, skeleton.frame))
+        scene.lose(
+            "skin-setting", prim,
+            "blends dual quaternions before an uneven scale of its skeleton, and Sinew after");
     skin.weights = read_weights(scene, source, mesh.points.size(), is_linear, joints);
     skin.joints = std::move(joints.joints);
     mesh.skin = std::move(skin);

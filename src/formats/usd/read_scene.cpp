@@ -9,6 +9,7 @@
 #include "formats/usd/usd.hpp"
 #include "io/json_events.hpp"
 #include "model/math.hpp"
+#include "pose/clip_queries.hpp"
 
 namespace sinew::usd {
 namespace {
@@ -24,6 +25,34 @@ bool is_below_type(const Prim& prim, std::string_view type) {
 bool is_drawn(const Prim& prim) {
     const std::string_view purpose = token_of(prim.inherited("purpose"));
     return purpose != "proxy" && purpose != "guide" && !is_below_type(prim, "PointInstancer");
+}
+
+/// A matrix does not tell a half turn from two negative scales, and has no rotation at a scale of
+/// zero. This takes whichever is nearest to the key before, so that a scale can pass through zero.
+void make_continuous(NodeTrack& track, std::span<const double> times) {
+    double largest = 1e-30;
+    for (const Vec3& scale : track.scale.values) largest = std::max(largest, glm::length(scale));
+    NodeTrack smooth{track.node, track.translation};
+    for (const double time : times) {
+        const Transform key{{}, sample(track.rotation, time), sample(track.scale, time)};
+        const Transform last =
+            smooth.scale.empty()
+                ? key
+                : Transform{{}, smooth.rotation.values.back(), smooth.scale.values.back()};
+        std::array choices{key, key, key, key};
+        for (int axis = 0; axis < 3; ++axis) {
+            choices[axis + 1].rotation *= Quat(0, Mat3(1.0)[axis]);
+            choices[axis + 1].scale *= 2.0 * Mat3(1.0)[axis] - 1.0;
+        }
+        const Transform best = std::ranges::min(choices, {}, [&](const Transform& choice) {
+            return key_distance(choice.rotation, last.rotation) +
+                   2 * key_distance(choice.scale, last.scale) / largest;
+        });
+        append_key(smooth.rotation, time, key.scale == Vec3(0) ? last.rotation : best.rotation);
+        append_key(smooth.scale, time, best.scale);
+    }
+    finish_keys(smooth);
+    track = std::move(smooth);
 }
 
 /// Gives nodes to prims, as they are needed.
@@ -57,8 +86,11 @@ public:
                         {},
                         NodeKind::plain,
                         scene_.stage.file.properties(prim.own)};
-        return nodes_[&prim] = add_matrix_node(scene_.character, node,
-                                               matrix_in(transform["default"]), motions);
+        const std::size_t track = scene_.clip().node_tracks.size();
+        const Index index =
+            add_matrix_node(scene_.character, node, matrix_in(transform["default"]), motions);
+        if (!motions.empty()) make_continuous(scene_.clip().node_tracks[track], motions[0].times);
+        return nodes_[&prim] = index;
     }
 
 private:

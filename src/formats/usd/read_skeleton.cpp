@@ -6,6 +6,7 @@
 #include "formats/usd/own_data.hpp"
 #include "formats/usd/scene.hpp"
 #include "model/math.hpp"
+#include "pose/clip_queries.hpp"
 
 namespace sinew::usd {
 namespace {
@@ -56,8 +57,8 @@ AnimatedArray<Value> read_array(Scene& scene, const Prim& animation, std::string
         array.keys.resize(count);
         for (std::size_t item = 0; item < count; ++item) {
             Keys<Value>& keys = array.keys[item];
-            if (jumps && !keys.empty() && seconds - same_moment > keys.times.back())
-                append_key(keys, seconds - same_moment, Value(keys.values.back()));
+            if (jumps && !keys.empty() && seconds - jump_seconds > keys.times.back())
+                append_key(keys, seconds - jump_seconds, Value(keys.values.back()));
             append_key(keys, seconds, values[item]);
         }
     }
@@ -180,7 +181,8 @@ Skeleton read_skeleton(Scene& scene, const Prim& prim, Index frame) {
         const Json own = prim.own["joints"][path];
         const Index parent = parents[joint] == no_index ? frame : skeleton.nodes[parents[joint]];
         const auto motion = motions.extract(path);
-        if (own["is_rebind"].flag() && !motion && parents[joint] != no_index && !binds.empty()) {
+        const bool is_still = !motion || !moves(motion.mapped().track);
+        if (own["is_rebind"].flag() && is_still && parents[joint] != no_index && !binds.empty()) {
             skeleton.nodes.push_back(parent);
             skeleton.inverse_binds[joint] = rests[joint] * skeleton.inverse_binds[joint];
             continue;

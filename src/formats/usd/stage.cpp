@@ -95,6 +95,12 @@ std::vector<Stage::Sample> Stage::samples(const Json& attribute) const {
     for (std::size_t at = 0; at < codes.size(); ++at) {
         const double seconds = codes[at] / time_codes_per_second;
         if (!std::isfinite(seconds)) throw damaged("a time code is not finite");
+        // Where one value clip takes over from another, two samples are a hair apart.
+        if (!result.empty() && seconds - result.back().seconds < jump_seconds) {
+            result.back().seconds = seconds - jump_seconds;
+            if (result.size() > 1 && result.back().seconds <= result[result.size() - 2].seconds)
+                result.pop_back();
+        }
         if (result.empty() || seconds > result.back().seconds)
             result.push_back({seconds, values.item(at)});
     }

@@ -16,6 +16,9 @@ namespace sinew::usd {
 
 inline constexpr std::string_view stage_magic = "SINEWUSD";
 
+/// USD has no steps, so a jump becomes a ramp of this many seconds.
+inline constexpr double jump_seconds = 1e-6;
+
 /// An object of the stage.
 struct Prim {
     Json json;

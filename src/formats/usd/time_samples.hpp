@@ -1,6 +1,7 @@
 #pragma once
 
 #include "animation/clip_time.hpp"
+#include "pose/clip_queries.hpp"
 
 namespace sinew::usd {
 
@@ -18,14 +19,35 @@ public:
     template <class Value>
     void add(const Keys<Value>& keys) {
         if (keys.times.size() < 2) return;
-        for (const double time : straight_times(keys.times, keys.interpolation, clip_.rate))
-            times_.push_back(std::clamp(time, 0.0, clip_.duration));
+        constexpr int most_halvings = 6;
+        const std::vector<double> times =
+            straight_times(keys.times, keys.interpolation, clip_.rate);
+        const int halvings = keys.interpolation == Interpolation::cubic ? most_halvings : 0;
+        for (std::size_t at = 0; at < times.size(); ++at)
+            reach(keys, times[at == 0 ? 0 : at - 1], times[at], halvings);
     }
 
     /// At least one. Throws `Error` if they are too many for `width` values each.
     [[nodiscard]] std::vector<Sample> samples(std::size_t width = 1);
 
 private:
+    /// Adds the time `to`, and before it those that a curve needs.
+    template <class Value>
+    void reach(const Keys<Value>& keys, double from, double to, int halvings) {
+        constexpr double tolerance = 1e-4;
+        const double middle = (from + to) / 2;
+        if (halvings > 0) {
+            const Keys<Value> line{
+                Interpolation::linear, {0, 1}, {sample(keys, from), sample(keys, to)}};
+            if (key_distance(sample(line, 0.5), sample(keys, middle)) > tolerance) {
+                reach(keys, from, middle, halvings - 1);
+                reach(keys, middle, to, halvings - 1);
+                return;
+            }
+        }
+        times_.push_back(std::clamp(to, 0.0, clip_.duration));
+    }
+
     const Clip& clip_;
     std::vector<double> times_{0};
 };

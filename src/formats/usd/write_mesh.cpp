@@ -137,6 +137,11 @@ void write_binding(Writer& writer, const Mesh& mesh, const RigBinding& binding) 
     }
 }
 
+/// OpenUSD refuses an in-between that is so near to a weight of 1.
+bool is_main_shape(const MorphShape& shape) {
+    return std::abs(shape.full_weight - 1) <= 1e-5;
+}
+
 /// USD's main shape is at a weight of 1, and its in-betweens move the same points.
 void write_blend_shape(LayerText& layer, const Morph& morph) {
     std::vector<Index> points;
@@ -170,11 +175,10 @@ void write_blend_shape(LayerText& layer, const Morph& morph) {
         if (has_normals) layer.set("uniform vector3f[] " + normals_name, normals);
     };
     write_at(1, "offsets", "normalOffsets");
-    for (std::size_t index = 0; morph.shapes.size() > 1 && index < morph.shapes.size(); ++index) {
+    for (std::size_t index = 0; index < morph.shapes.size(); ++index) {
         const double weight = morph.shapes[index].full_weight;
         const std::string name = fmt::format("inbetweens:shape{}", index);
-        // OpenUSD refuses one that is too near to the main shape.
-        if (std::abs(weight - 1) > 1e-5) write_at(weight, name, name + ":normalOffsets");
+        if (!is_main_shape(morph.shapes[index])) write_at(weight, name, name + ":normalOffsets");
     }
 }
 
@@ -185,7 +189,9 @@ void write_blend_shapes(Writer& writer, Index mesh, Identifiers& children) {
     for (const Morph& morph : morphs) {
         const std::string identifier = children.make(morph.name);
         targets += fmt::format("{}<{}>", targets.empty() ? "" : ", ", identifier);
-        writer.layer.open({"BlendShape", identifier, morph.name});
+        PrimHeader header{"BlendShape", identifier, morph.name};
+        if (std::ranges::none_of(morph.shapes, is_main_shape)) header.own["has_added_shape"] = true;
+        writer.layer.open(header);
         write_blend_shape(writer.layer, morph);
         writer.layer.close();
     }
