@@ -9,6 +9,18 @@
 namespace sinew::usd {
 namespace {
 
+/// But for the noise of baking in single precision.
+bool is_same_scale(const Vec3& one, const Vec3& other) {
+    return glm::all(glm::lessThanEqual(glm::abs(one - other), 2e-5 * glm::abs(other)));
+}
+
+bool keeps_scale(const NodeTrack& track, const Vec3& stored) {
+    const Keys<Vec3>& keys = track.scale;
+    return !(keys.interpolation == Interpolation::cubic && changes(keys)) &&
+           std::ranges::all_of(keys.values,
+                               [&](const Vec3& key) { return is_same_scale(key, stored); });
+}
+
 class RigMaker {
 public:
     RigMaker(const Character& character, const Clip* clip)
@@ -70,11 +82,8 @@ private:
         RigJoint joint{{}, index, node.local, node.local.matrix(), bind, track};
 
         // A still scale that half precision would spoil, such as 0.01, stays out of the animation.
-        const bool has_still_scale =
-            track == nullptr || track->scale.empty() ||
-            (!changes(track->scale) &&
-             key_distance(track->scale.values[0], node.local.scale) < key_noise);
-        joint.is_in_animation = !has_still_scale || fits_half_precision(node.local.scale);
+        joint.is_in_animation = fits_half_precision(node.local.scale) ||
+                                (track != nullptr && !keeps_scale(*track, node.local.scale));
         if (!joint.is_in_animation && track != nullptr) {
             const Transform motion{node.local.translation, node.local.rotation};
             parent = add({{}, no_index, motion, motion.matrix(), bind, track, false},
@@ -155,8 +164,7 @@ Vec3 to_half_precision(const Vec3& scale) {
 }
 
 bool fits_half_precision(const Vec3& scale) {
-    return glm::all(
-        glm::lessThanEqual(glm::abs(to_half_precision(scale) - scale), 2e-5 * glm::abs(scale)));
+    return is_same_scale(to_half_precision(scale), scale);
 }
 
 }  // namespace sinew::usd
