@@ -116,6 +116,9 @@ TEST_F(UsdRead, GoesByContentHoweverItWasSaved) {
     for (const char letter : triangle()) saved += letter == '\n' ? "\r\n" : std::string{letter};
     put("Part é.USDC", saved);
     EXPECT_EQ(read("a.dat", reference_to("C:\\art\\part é.usdc")).meshes.size(), 1U);
+    std::string old = triangle();
+    std::ranges::replace(old, '\n', '\r');
+    EXPECT_EQ(read("b.usda", old).meshes.size(), 1U);
 }
 
 TEST_F(UsdRead, RefusesACutFileOfEachKindAndNamesIt) {

@@ -54,6 +54,9 @@ public:
                                                         static_cast<double>(bytes_given_));
         ProcessRequest request{find_openusd(),
                                {path_text(scratch_.path()), fmt::format("{:.0f}", allowance)}};
+        // A studio's plug-ins would fetch layers that are named by a URI, from anywhere.
+        request.environment = {{"PXR_AR_DISABLE_PLUGIN_URI_RESOLVERS", "1"},
+                               {"PXR_AR_DISABLE_PLUGIN_RESOLVER", std::nullopt}};
         // A minute, and more for a large file. The same limit raises both time and memory.
         request.time_limit = std::chrono::duration<double>(std::max(60.0, allowance / (4 << 20)));
         request.is_cancelled = [this] { return input_.report().is_cancelled(); };
@@ -89,6 +92,10 @@ public:
                  at += copy.name.size())
                 text.replace(at, copy.file.size(), copy.name);
         }
+        // Its parser names a rule of its grammar in C++.
+        constexpr std::string_view mismatch = "parse error matching";
+        if (const std::size_t at = text.find(mismatch); at != std::string::npos)
+            text.replace(at, text.find(" at '", at) - at, "a syntax error");
         std::ranges::replace(text, '\n', ' ');
         if (text.ends_with('.')) text.pop_back();
         return text;
@@ -114,7 +121,11 @@ private:
             copy.name = path_text(relative_path(path.parent_path(), folder) / path.filename());
             std::ranges::replace(copy.name, '\\', '/');
         }
-        write_file(scratch_.path() / copy.file, Bytes(bytes.begin(), bytes.end()));
+        Bytes content(bytes.begin(), bytes.end());
+        // OpenUSD does not take carriage returns alone for the ends of lines.
+        if (extension == ".usda" && std::ranges::count(content, '\n') == 0)
+            std::ranges::replace(content, '\r', '\n');
+        write_file(scratch_.path() / copy.file, std::move(content));
         bytes_given_ += bytes.size();
         add_answer(request, copy);
         copies_[resolved_path(path)] = copy;
