@@ -1,7 +1,6 @@
 #include "stage_file.hpp"
 
 #include <bit>
-#include <cstring>
 #include <fstream>
 #include <span>
 
@@ -45,8 +44,9 @@ void StageFile::put_numbers(const char* key, const pxr::VtValue& value) {
          {std::as_bytes(items_in<Number>(value)),
           std::span<const std::byte>(std::as_bytes(items_in<Items>(value)))...}) {
         if (bytes.empty()) continue;
-        const auto* first = reinterpret_cast<const Number*>(bytes.data());
-        const std::vector<Stored> numbers(first, first + bytes.size() / sizeof(Number));
+        const std::span source(reinterpret_cast<const Number*>(bytes.data()),
+                               bytes.size() / sizeof(Number));
+        const std::vector<Stored> numbers(source.begin(), source.end());
         put_place(key, add_bytes(numbers.data(), numbers.size() * sizeof(Stored)));
     }
 }

@@ -56,7 +56,8 @@ public:
                                {path_text(scratch_.path()), fmt::format("{:.0f}", allowance)}};
         // A studio's plug-ins would fetch layers that are named by a URI, from anywhere.
         request.environment = {{"PXR_AR_DISABLE_PLUGIN_URI_RESOLVERS", "1"},
-                               {"PXR_AR_DISABLE_PLUGIN_RESOLVER", std::nullopt}};
+                               {"PXR_AR_DISABLE_PLUGIN_RESOLVER", std::nullopt},
+                               {"TF_ENV_SETTING_ALERTS_ENABLED", "0"}};
         // A minute, and more for a large file. The same limit raises both time and memory.
         request.time_limit = std::chrono::duration<double>(std::max(60.0, allowance / (4 << 20)));
         request.is_cancelled = [this] { return input_.report().is_cancelled(); };
