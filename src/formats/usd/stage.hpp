@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "animation/curve.hpp"
 #include "formats/neutral_file.hpp"
 
 /// The flat stage: a neutral file with the stage's settings, by their USD names, and its `prims`,
@@ -16,8 +17,8 @@ namespace sinew::usd {
 
 inline constexpr std::string_view stage_magic = "SINEWUSD";
 
-/// USD has no steps, so a jump becomes a ramp of this many seconds.
-inline constexpr double jump_seconds = 1e-6;
+/// A jump becomes a ramp of this many seconds: just so long that its ends stay two moments.
+inline constexpr double jump_seconds = 1.1 * same_moment;
 
 /// An object of the stage.
 struct Prim {
