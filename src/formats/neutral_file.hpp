@@ -9,8 +9,9 @@
 
 namespace sinew {
 
-/// What Blender or OpenUSD hands to Sinew: a magic word, a version, the length of a JSON
-/// description, that description, and the arrays that it points into.
+/// What Blender or OpenUSD hands to Sinew, which is private to one release. It has a magic word, a
+/// u32 version, a u64 length, that much JSON, and then arrays, which the JSON names as
+/// `{"start", "bytes"}`. Numbers are little-endian.
 class NeutralFile {
 public:
     /// `bytes` must outlive this.

@@ -4,6 +4,7 @@
 
 namespace sinew::blend {
 
+/// Of a `.sinew-scene`, whose JSON mirrors `Character`, with the exporter's warnings.
 inline constexpr std::string_view neutral_magic = "SINEWSCN";
 
 /// In Sinew's space.
