@@ -188,6 +188,15 @@ TEST_F(UsdRead, IgnoresTheNormalsOfASubdivisionSurface) {
     EXPECT_TRUE(character.clips.empty());
 }
 
+TEST_F(UsdRead, LeavesOutMeshesThatAreNeverVisible) {
+    std::vector<std::string> names;
+    for (const Mesh& mesh : read_character(stage_file("visibility"), report).meshes)
+        names.push_back(mesh.name);
+    EXPECT_EQ(names, (std::vector<std::string>{"Inherits", "Late", "Rendered"}));
+    EXPECT_EQ(report.count("invisible-meshes"), 1U);
+    EXPECT_TRUE(read_triangle(R"(token visibility.timeSamples = {1: "invisible"})").meshes.empty());
+}
+
 TEST_F(UsdRead, KeepsMotionBeforeTimeCodeZeroOnlyWhenAsked) {
     const std::string motion = R"(
         double3 xformOp:translate.timeSamples = {-24: (0, 0, 0), 24: (200, 0, 0)}

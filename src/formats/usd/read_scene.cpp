@@ -27,6 +27,23 @@ bool is_drawn(const Prim& prim) {
     return purpose != "proxy" && purpose != "guide" && !is_below_type(prim, "PointInstancer");
 }
 
+bool shows(const Json& visibility) {
+    return visibility["texts"].size() == 0 || visibility["texts"].item(0).text() != "invisible";
+}
+
+/// A layer cannot delete a prim of a weaker one, so it often hides what is not wanted. A mesh that
+/// Sinew wrote hidden is wanted.
+bool is_always_invisible(const Prim& prim) {
+    if (prim.own["mesh"]) return false;
+    for (const Prim* above = &prim; above != nullptr; above = above->parent) {
+        const Json attribute = (*above)["visibility"];
+        std::vector<Json> values = attribute["samples"].items();
+        if (attribute["default"]) values.push_back(attribute["default"]);
+        if (!values.empty() && std::ranges::none_of(values, shows)) return true;
+    }
+    return false;
+}
+
 /// A matrix does not tell a half turn from two negative scales, and has no rotation at a scale of
 /// zero. This takes whichever is nearest to the key before, so that a scale can pass through zero.
 void make_continuous(NodeTrack& track, std::span<const double> times) {
@@ -100,9 +117,6 @@ private:
 
 /// A prim is hidden while it or any above it is.
 void read_visibility(Scene& scene, const Prim& prim, Instance& instance) {
-    const auto shows = [](const Json& value) {
-        return value["texts"].size() == 0 || value["texts"].item(0).text() != "invisible";
-    };
     std::map<double, int> changes;  // In the count of prims that hide it.
     int hiding = 0;
     for (const Prim* above = &prim; above != nullptr; above = above->parent) {
@@ -164,6 +178,10 @@ Index place_mesh(Scene& scene, NodeMaker& nodes, const Prim& prim, const Skeleto
 }
 
 void add_mesh(Scene& scene, NodeMaker& nodes, const Prim& prim) {
+    if (is_always_invisible(prim)) {
+        scene.input.report().warn("invisible-meshes", "left out meshes that are never visible");
+        return;
+    }
     Mesh mesh = read_mesh(scene, prim);
     if (mesh.points.empty()) return;
     const Skeleton* skeleton = skeleton_of(scene, prim);
