@@ -197,6 +197,33 @@ TEST_F(UsdRead, LeavesOutMeshesThatAreNeverVisible) {
     EXPECT_TRUE(read_triangle(R"(token visibility.timeSamples = {1: "invisible"})").meshes.empty());
 }
 
+TEST_F(UsdRead, GoesOnPastFaultsThatOnlyAffectShading) {
+    const Character character = read_triangle(R"(
+        uniform token subdivisionScheme = "none"
+        normal3f[] normals = [(nan, 0, 0), (0, 0, 1), (0, 0, 1)]
+        texCoord2f[] primvars:st = [(1, 1), (0, inf), (1, 0)] (interpolation = "vertex")
+        texCoord2f[] primvars:gaps = [(1, 1)] (interpolation = "vertex")
+        int[] primvars:gaps:indices = [0, -1, 0]
+        rel material:binding = </A/M>
+        def Material "M" {
+            token outputs:surface.connect = </A/M/Surface.outputs:surface>
+            def Shader "Surface" {
+                uniform token info:id = "UsdPreviewSurface"
+                float inputs:diffuseColor = 0.5
+                color4f inputs:emissiveColor = (1, 0, 0.25, 1)
+            }
+        })");
+    ASSERT_EQ(character.meshes.at(0).uv_sets.size(), 1U);
+    EXPECT_EQ(character.meshes[0].uv_sets[0].uvs, (std::vector<Vec2f>{{1, 1}, {0, 0}, {1, 0}}));
+    EXPECT_EQ(character.materials.at(0).base_color, Vec4f(0.5, 0.5, 0.5, 1));
+    EXPECT_EQ(character.materials[0].emissive, Vec3f(1, 0, 0.25));
+    EXPECT_EQ(report.count("not-a-number"), 2U);
+    EXPECT_EQ(report.count("skipped-primvar"), 1U);
+    EXPECT_FALSE(has_loss());
+    for (const Report::Entry& entry : report.entries())
+        EXPECT_FALSE(contains(entry.message, "anon:"));
+}
+
 TEST_F(UsdRead, KeepsMotionBeforeTimeCodeZeroOnlyWhenAsked) {
     const std::string motion = R"(
         double3 xformOp:translate.timeSamples = {-24: (0, 0, 0), 24: (200, 0, 0)}

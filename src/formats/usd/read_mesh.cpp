@@ -46,6 +46,18 @@ SourceFaces read_faces(Scene& scene, const Prim& prim, Mesh& mesh) {
     return source;
 }
 
+/// Returns how many there were.
+template <class Value>
+std::size_t zero_non_finite(std::vector<Value>& values) {
+    std::size_t count = 0;
+    for (Value& value : values) {
+        if (std::isfinite(glm::dot(value, value))) continue;
+        value = Value(0);
+        ++count;
+    }
+    return count;
+}
+
 /// Reads *primvars*: attributes that have a value for the mesh, or for each face, point or corner.
 class PrimvarReader {
 public:
@@ -56,8 +68,11 @@ public:
     template <class Value>
     [[nodiscard]] std::vector<Value> read(const Json& attribute,
                                           std::string_view usual = "constant") const {
-        const std::vector<Value> values = scene_.stage.reals<Value>(still_value(attribute));
+        std::vector<Value> values = scene_.stage.reals<Value>(still_value(attribute));
         if (values.empty()) return {};
+        scene_.input.report().warn("not-a-number",
+                                   "normals, UVs or colours that are not finite become 0",
+                                   zero_non_finite(values));
         const std::string_view interpolation = attribute["interpolation"].text(usual);
         std::span<const Index> items = mesh_.faces.items();
         std::size_t count = mesh_.points.size();

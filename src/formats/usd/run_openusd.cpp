@@ -97,6 +97,10 @@ public:
         constexpr std::string_view mismatch = "parse error matching";
         if (const std::size_t at = text.find(mismatch); at != std::string::npos)
             text.replace(at, text.find(" at '", at) - at, "a syntax error");
+        // It describes a stage by an address in memory.
+        const std::size_t stage = text.find(" on stage with rootLayer");
+        if (const std::size_t end = text.find("session.usda@", stage); end != std::string::npos)
+            text.erase(stage, text.find('@', end) + 1 - stage);
         std::ranges::replace(text, '\n', ' ');
         if (text.ends_with('.')) text.pop_back();
         return text;
@@ -158,6 +162,15 @@ private:
     std::uint64_t bytes_given_ = 0;
 };
 
+/// OpenUSD drops a primvar whose indices do not fit. Only those of UsdSkel move the character.
+void report_warning(const std::string& text, Report& report) {
+    if (text.starts_with("For primvar") && text.find("primvars:skel:") == std::string::npos) {
+        report.warn("skipped-primvar", "OpenUSD warns: " + text);
+    } else {
+        report.lose("composition", "OpenUSD warns: " + text);
+    }
+}
+
 }  // namespace
 
 Character read(Input& input) {
@@ -175,8 +188,7 @@ Character read(Input& input) {
         // A missing layer is reported already, and much follows from it.
         if (input.report().count("missing-layer") == missing_before) {
             for (const Json& warning : file.root()["warnings"].items())
-                input.report().lose("composition",
-                                    "OpenUSD warns: " + composer.in_users_terms(warning.text()));
+                report_warning(composer.in_users_terms(warning.text()), input.report());
         }
         return read_stage(file);
     }

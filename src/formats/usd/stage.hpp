@@ -69,11 +69,19 @@ public:
     }
     [[nodiscard]] std::vector<Mat4> matrices(const Json& value) const;
 
-    /// The only item of an attribute.
+    /// The only item of an attribute. Exporters give shader inputs more or fewer components than
+    /// they should have: a single one stands for all, and missing ones are those of `fallback`.
     template <class Item>
-    [[nodiscard]] Item real(const Json& attribute, const Item& fallback) const {
-        const std::vector<Item> items = reals<Item>(still_value(attribute));
-        return items.empty() ? fallback : items[0];
+    [[nodiscard]] Item real(const Json& attribute, Item fallback) const {
+        const std::vector<double> parts = reals<double>(still_value(attribute));
+        if (parts.size() == 1) return Item(parts[0]);
+        if constexpr (std::is_arithmetic_v<Item>) {
+            return parts.empty() ? fallback : parts[0];
+        } else {
+            for (int at = 0; at < Item::length() && at < std::ssize(parts); ++at)
+                fallback[at] = static_cast<typename Item::value_type>(parts[at]);
+            return fallback;
+        }
     }
 
     struct Sample {
