@@ -224,6 +224,24 @@ TEST_F(UsdRead, GoesOnPastFaultsThatOnlyAffectShading) {
         EXPECT_FALSE(contains(entry.message, "anon:"));
 }
 
+TEST_F(UsdRead, ReportsALossWhereItsSkinningIsNotThatOfUsd) {
+    put("arm.usda", read_text(stage_file("parts/arm")));
+    for (const char* skin :
+         {R"(uniform token[] skel:joints = ["Shoulder", "Shoulder/Elbow", "Shoulder"])",
+          R"(uniform token[] skel:blendShapes = ["a", "a"]
+             rel skel:blendShapeTargets = [<A>, <B>]
+             def BlendShape "A" {}
+             def BlendShape "B" {})",
+          R"(uniform token primvars:skel:skinningMethod = "dualQuaternion"
+             float[] primvars:skel:jointWeights = [1, 0, 0.3, 0.5, 1, 0, 1, 0, 1, 0, 1, 0])"}) {
+        report = {};
+        read("a.usda", fmt::format("#usda 1.0\ndef \"A\" (references = @arm.usda@) {{\n"
+                                   "over \"Skin\" {{\n{}\n}}\n}}\n",
+                                   skin));
+        EXPECT_TRUE(has_loss()) << skin;
+    }
+}
+
 TEST_F(UsdRead, KeepsMotionBeforeTimeCodeZeroOnlyWhenAsked) {
     const std::string motion = R"(
         double3 xformOp:translate.timeSamples = {-24: (0, 0, 0), 24: (200, 0, 0)}

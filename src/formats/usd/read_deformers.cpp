@@ -1,4 +1,5 @@
 #include <numeric>
+#include <set>
 
 #include "base/messages.hpp"
 #include "formats/usd/scene.hpp"
@@ -8,6 +9,17 @@
 
 namespace sinew::usd {
 namespace {
+
+/// USD matches the entries of a mesh's list by name, and then drives only one of those that share
+/// it.
+void report_repeats(Scene& scene, const Prim& prim, std::span<const std::string_view> names) {
+    std::set<std::string_view> seen;
+    for (const std::string_view name : names) {
+        if (seen.insert(name).second) continue;
+        scene.lose("repeated-name", prim,
+                   "lists " + in_quotes(name) + " twice, and may move otherwise than in USD");
+    }
+}
 
 /// `points` are in any order, and may repeat. None if the offsets do not fit them.
 std::optional<MorphShape> read_shape(const Stage& stage, std::span<const Index> points,
@@ -71,6 +83,7 @@ public:
         // If the mesh lists joints, its indices are into that list, and not the skeleton's.
         const Json list = prim.inherited("skel:joints");
         if (!list) return;
+        report_repeats(scene, prim, tokens_of(list));
         listed_.emplace();
         for (const std::string_view path : tokens_of(list)) {
             const auto found = skeleton.joint_of_path.find(path);
@@ -140,6 +153,7 @@ Rows<Influence> read_weights(Scene& scene, const SourceWeights& source, std::siz
                                "its weights");
     std::vector<PointWeight> weights;
     std::size_t unnormalized = 0;
+    std::size_t rescaled = 0;
     for (Index point = 0; point < point_count; ++point) {
         const std::size_t start = source.is_rigid ? 0 : point * source.width;
         double sum = 0;
@@ -148,7 +162,11 @@ Rows<Influence> read_weights(Scene& scene, const SourceWeights& source, std::siz
             weights.push_back({point, {joints.use(source.numbers[at]), source.values[at]}});
             sum += source.values[at];
         }
-        if (is_linear ? std::abs(1 - sum) <= rounding : sum != 0) continue;
+        if (std::abs(1 - sum) <= rounding) continue;
+        if (!is_linear && sum != 0) {
+            ++rescaled;
+            continue;
+        }
         weights.push_back({point, {joints.use(static_cast<Index>(joints.count())), 1 - sum}});
         ++unnormalized;
     }
@@ -156,6 +174,10 @@ Rows<Influence> read_weights(Scene& scene, const SourceWeights& source, std::siz
                               "points whose weights do not sum to 1 are drawn to or from their "
                               "skeleton's origin, as USD has it, by the joint \"origin\"",
                               unnormalized);
+    scene.input.report().lose("weight-sums",
+                              "normalised dual-quaternion weights that do not sum to 1, which USD "
+                              "does only while no joint is scaled",
+                              rescaled);
     return gather_weights(weights, point_count);
 }
 
@@ -174,6 +196,7 @@ void read_blend_shapes(Scene& scene, const Prim& prim, const Skeleton* skeleton,
         scene.lose("blend-shape", prim, "has not one target for each blend shape");
         return;
     }
+    report_repeats(scene, prim, channels);
     for (std::size_t at = 0; at < channels.size(); ++at) {
         const Prim* target = scene.stage.find(targets.item(at).text());
         std::optional<Morph> morph =
