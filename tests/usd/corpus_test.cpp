@@ -47,7 +47,10 @@ TEST_F(UsdCorpus, CharactersAsPackagesPassTheCheckerAndOpenUsdPosesThem) {
     std::size_t count = 0;
     for (const std::string suite : {"fbx", "gltf"}) {
         for (const auto& item : cases_of(suite)) {
-            if (!item.value("tags", std::set<std::string>()).contains("character")) continue;
+            // This file is no character, but has points that no face uses.
+            if (item["file"] != "files/synthetic_vertex_gaps_7700_ascii.fbx" &&
+                !item.value("tags", std::set<std::string>()).contains("character"))
+                continue;
             ++count;
             Character character = read_character(file_of(suite, item["file"]), report);
             const nlohmann::json& clip = item["clip"];
@@ -62,7 +65,7 @@ TEST_F(UsdCorpus, CharactersAsPackagesPassTheCheckerAndOpenUsdPosesThem) {
             expect_as_reference(openusd_points(path("a.usdz"), {time})[0], suite, item);
         }
     }
-    EXPECT_GT(count, 0U);
+    EXPECT_GT(count, 1U);
 }
 
 }  // namespace

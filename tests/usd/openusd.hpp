@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <sstream>
 
 #include "io/process.hpp"
@@ -26,7 +27,7 @@ inline void expect_checker_passes(const std::filesystem::path& file) {
 /// Seconds into the first clip, or none for the stored pose.
 using UsdTime = std::optional<double>;
 
-/// For each time, the points of the meshes that are drawn, by OpenUSD's own skinning.
+/// For each time, the points of the faces that are drawn, by OpenUSD's own skinning.
 inline std::vector<std::vector<Vec3>> openusd_points(const std::filesystem::path& file,
                                                      const std::vector<UsdTime>& times) {
     std::vector<Word> words{openusd_program("python"), project_file("tests/usd/openusd_points.py"),
@@ -56,7 +57,9 @@ inline std::vector<Vec3> drawn_points(const Character& character, const UsdTime&
         if (!(time ? is_visible(character, at, character.clips[0], *time) : instance.visible))
             continue;
         const Surface surface = pose_surface(character, instance, pose, world, Normals::skip);
-        points.insert(points.end(), surface.points.begin(), surface.points.end());
+        const auto corners = character.meshes[instance.mesh].faces.items();
+        for (const Index point : std::set(corners.begin(), corners.end()))
+            points.push_back(surface.points[point]);
     }
     return points;
 }

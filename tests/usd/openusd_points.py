@@ -1,7 +1,7 @@
 """openusd_points.py FILE TIME...: poses a stage with OpenUSD's own skinning.
 
-Prints a line for each time, which is in seconds or is `default`: x, y and z of each point of each
-mesh that is drawn, in the order of the stage, in metres with Y up.
+Prints a line for each time, which is in seconds or is `default`: x, y and z of each point that a
+face uses, of each mesh that is drawn, in the order of the stage, in metres with Y up.
 """
 import sys
 
@@ -31,7 +31,8 @@ def posed_points(path: str, time: str) -> np.ndarray:
             continue
         if mesh.ComputeVisibility(0) != "invisible":
             world = np.array(mesh.ComputeLocalToWorldTransform(0))
-            found.append(np.array(mesh.GetPointsAttr().Get(0)) @ world[:3, :3] + world[3, :3])
+            used = np.unique(mesh.GetFaceVertexIndicesAttr().Get(0))
+            found.append(np.array(mesh.GetPointsAttr().Get(0))[used] @ world[:3, :3] + world[3, :3])
     points = np.concatenate(found) * UsdGeom.GetStageMetersPerUnit(stage)
     return points[:, [0, 2, 1]] * [1, 1, -1] if UsdGeom.GetStageUpAxis(stage) == "Z" else points
 
