@@ -24,7 +24,7 @@ public:
             straight_times(keys.times, keys.interpolation, clip_.rate);
         const int halvings = keys.interpolation == Interpolation::cubic ? most_halvings : 0;
         for (std::size_t at = 0; at < times.size(); ++at)
-            reach(keys, times[at == 0 ? 0 : at - 1], times[at], halvings);
+            subdivide(keys, times[at == 0 ? 0 : at - 1], times[at], halvings);
     }
 
     /// At least one. Throws `Error` if they are too many for `width` values each.
@@ -33,15 +33,15 @@ public:
 private:
     /// Adds the time `to`, and before it those that a curve needs.
     template <class Value>
-    void reach(const Keys<Value>& keys, double from, double to, int halvings) {
+    void subdivide(const Keys<Value>& keys, double from, double to, int halvings) {
         constexpr double tolerance = 1e-4;
         const double middle = (from + to) / 2;
         if (halvings > 0) {
             const Keys<Value> line{
                 Interpolation::linear, {0, 1}, {sample(keys, from), sample(keys, to)}};
             if (key_distance(sample(line, 0.5), sample(keys, middle)) > tolerance) {
-                reach(keys, from, middle, halvings - 1);
-                reach(keys, middle, to, halvings - 1);
+                subdivide(keys, from, middle, halvings - 1);
+                subdivide(keys, middle, to, halvings - 1);
                 return;
             }
         }
