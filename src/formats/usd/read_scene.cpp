@@ -38,7 +38,7 @@ bool is_always_invisible(const Prim& prim) {
     for (const Prim* above = &prim; above != nullptr; above = above->parent) {
         const Json attribute = (*above)["visibility"];
         std::vector<Json> values = attribute["samples"].items();
-        if (attribute["default"]) values.push_back(attribute["default"]);
+        if (values.empty() && attribute["default"]) values.push_back(attribute["default"]);
         if (!values.empty() && std::ranges::none_of(values, shows)) return true;
     }
     return false;
