@@ -65,13 +65,7 @@ std::vector<Moment> key_moments(std::span<const double> times, const FrameSpan& 
     std::vector<Moment> moments;
     const double end = timeline.frame_at(timeline.duration);
     for (std::size_t key = 0; key < times.size(); ++key) {
-        // Two keys a hair apart are a jump, and must not fall on one frame.
-        const auto is_near = [&](std::size_t other) {
-            return other < times.size() &&
-                   std::abs(times[other] - times[key]) * timeline.rate <= 2 * same_frame;
-        };
-        const double frame = is_near(key - 1) || is_near(key + 1) ? times[key] * timeline.rate
-                                                                  : timeline.frame_at(times[key]);
+        const double frame = timeline.frame_of_key(times, key);
         const double last = moments.empty() ? 0 : moments.back().frame;
         if (frame > last && frame < end) moments.push_back({times[key], frame});
     }
@@ -142,6 +136,13 @@ private:
 double FrameSpan::frame_at(double seconds) const {
     const double frame = seconds * rate;
     return std::abs(frame - std::round(frame)) < same_frame ? std::round(frame) : frame;
+}
+
+double FrameSpan::frame_of_key(std::span<const double> times, std::size_t key) const {
+    const auto is_near = [&](std::size_t other) {
+        return other < times.size() && std::abs(times[other] - times[key]) * rate <= 2 * same_frame;
+    };
+    return is_near(key - 1) || is_near(key + 1) ? times[key] * rate : frame_at(times[key]);
 }
 
 std::vector<FrameKey<double>> bake_keys(const Keys<double>& keys, const FrameSpan& timeline) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "sinew/model/clip.hpp"
@@ -12,6 +13,8 @@ struct FrameSpan {
 
     /// The frame at a time, made whole if only rounding keeps it from that.
     [[nodiscard]] double frame_at(double seconds) const;
+    /// Likewise, but two keys that are very close are a jump, and must not fall on one frame.
+    [[nodiscard]] double frame_of_key(std::span<const double> times, std::size_t key) const;
 };
 
 template <class Value>

@@ -16,16 +16,8 @@ std::vector<TimeSamples::Sample> TimeSamples::samples(std::size_t width) {
     }
     const FrameSpan span{clip_.rate, clip_.duration};
     std::vector<Sample> result;
-    for (std::size_t at = 0; at < times_.size(); ++at) {
-        // Two times a hair apart are a jump, and must not fall on one frame.
-        const auto is_near = [&](std::size_t other) {
-            return other < times_.size() &&
-                   std::abs(times_[other] - times_[at]) * clip_.rate < 3e-3;
-        };
-        const bool is_crowded = is_near(at - 1) || is_near(at + 1);
-        result.push_back(
-            {times_[at], is_crowded ? times_[at] * clip_.rate : span.frame_at(times_[at])});
-    }
+    for (std::size_t at = 0; at < times_.size(); ++at)
+        result.push_back({times_[at], span.frame_of_key(times_, at)});
     return result;
 }
 
