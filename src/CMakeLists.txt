@@ -57,6 +57,7 @@ endforeach()
 sinew_format(mmd)
 sinew_format(obj)
 sinew_format(sinew)
+sinew_format(usd nlohmann_json::nlohmann_json)
 sinew_format(weight_maps)
 sinew_format(weight_table)
 sinew_layer(formats)
@@ -79,4 +80,5 @@ sinew_optional(DRACO sinew_formats_gltf LIBRARIES draco::draco
   ON formats/gltf/draco.cpp OFF formats/gltf/without_draco.cpp)
 sinew_optional(BLENDER sinew_formats_blend
   ON io/process.cpp formats/blend/find_blender.cpp formats/blend/run_blender.cpp
-  OFF formats/blend/without_blender.cpp)
+     formats/usd/run_openusd.cpp
+  OFF formats/blend/without_blender.cpp formats/usd/without_openusd.cpp)

@@ -25,6 +25,7 @@ SETTINGS = [ROOT / ".clang-tidy", ROOT / "CMakeLists.txt"]
 # C++ that no preset builds: the option of `./dev test` that fetches its headers, and their folders.
 OPTIONAL_PARTS = {
     "bindings/python": ("python", ["include/python3.*", "lib/*/site-packages/nanobind/include"]),
+    "apps/usd": ("usd", ["include", "include/python3.*"]),
 }
 
 

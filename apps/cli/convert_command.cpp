@@ -94,7 +94,7 @@ Command convert_command() {
                     "  sinew convert hero.fbx --up z --units cm --tolerance 1mm -o hero.sinew\n"
                     "  sinew convert hero.blend -o hero.mesh"};
     arguments->output.add_to(command,
-                             "The file to write: .glb, .gltf, .fbx, .sinew, .obj, .ma, .bvh, .mesh "
+                             "The file to write: .glb, .gltf, .fbx, .usdz, .usda, .sinew, .obj, .ma, .bvh, .mesh "
                              "or .skeleton_anim; a .mb with new weights; or "
                              "only the weights as .csv, .xml, .json, .jSkin or .weightMap");
     arguments->add_shared_options_to(command);

@@ -18,6 +18,7 @@
 #include "formats/mmd/mmd.hpp"
 #include "formats/obj/obj.hpp"
 #include "formats/sinew/sinew_file.hpp"
+#include "formats/usd/usd.hpp"
 #include "formats/weight_maps/weight_maps.hpp"
 #include "formats/weight_table/weight_table.hpp"
 #include "io/bytes.hpp"
@@ -67,6 +68,10 @@ constexpr Capabilities gltf_holds(ImagePlace images) {
             .has_levels = true};
 }
 
+constexpr Capabilities usd_holds(ImagePlace images) {
+    return {.has_events = true, .images = images};
+}
+
 constexpr Capabilities book_holds(bool is_clip) {
     return {.space = states_nothing,
             .traits = {.has_own_materials = false},
@@ -102,6 +107,11 @@ constexpr std::array formats{
            {.is_companion = true},
            mmd::read_vmd_onto},
     Format{"FBX", ".fbx", fbx::recognises, fbx::read, fbx::write, fbx_holds},
+    Format{"USD", ".usdz", usd::recognises, usd::read, usd::write_package,
+           usd_holds(ImagePlace::inside)},
+    Format{"USD", ".usda", nullptr, usd::read, usd::write_text, usd_holds(ImagePlace::beside)},
+    Format{"USD", ".usd", nullptr, usd::read, usd::write_text, usd_holds(ImagePlace::beside)},
+    Format{"USD", ".usdc", nullptr, usd::read, nullptr},
     Format{"BVH", ".bvh", bvh::recognises, bvh::read, bvh::write, bvh_holds},
     Format{"Maya weights XML", ".xml", deformer_weights::recognises_xml, deformer_weights::read_xml,
            deformer_weights::write_xml, weights_hold(0.01)},
@@ -163,7 +173,8 @@ std::string extensions_with(Member Format::*ability) {
 const Format& format_to_read(ByteView bytes) {
     if (bytes.empty()) throw damaged("the file is empty", Place::at_byte(0));
     for (const UnsupportedFile& unsupported : unsupported_files) {
-        if (!as_text(bytes).starts_with(unsupported.signature) || maya::recognises_binary(bytes))
+        if (!as_text(bytes).starts_with(unsupported.signature) || maya::recognises_binary(bytes) ||
+            usd::recognises(bytes))
             continue;
         throw Error(ErrorCode::unknown_format, fmt::format("this is {}", unsupported.kind),
                     std::string(unsupported.remedy), Place::at_byte(0));

@@ -109,6 +109,11 @@ std::vector<std::string> seeds_for(const FuzzTarget& target) {
     if (target.name == "image") return images();
     if (target.name == "blender") return {read_text(project_file("tests/data/rig.sinew-scene"))};
     if (target.name == "collada") return {read_text(project_file("tests/data/arm.dae"))};
+    if (target.name == "usd") {
+        Report report;
+        return {read_text(project_file("tests/data/seed.sinew-stage")),
+                std::string(as_text(write_bytes(bending_arm(), "a.usdz", report)[0].bytes))};
+    }
     if (target.name == "fbx") return {as("a.fbx"), text_fbx()};
     if (target.name == "gltf")
         return {as("a.gltf"), as("a.glb"), std::string(as_text(rich_gltf().glb()))};

@@ -6,6 +6,8 @@
 
 #include "formats/maya/parse/expression.hpp"
 #include "formats/steps.hpp"
+#include "formats/usd/package.hpp"
+#include "formats/usd/usd.hpp"
 #include "image/image.hpp"
 #include "io/bytes.hpp"
 #include "maya_seeds.hpp"
@@ -86,8 +88,8 @@ void use(const Character& character, std::size_t choice) {
 
     std::ignore = find_humanoid(character);
 
-    constexpr std::array outputs{"o.glb",  "o.fbx", "o.ma",  "o.sinew",
-                                 "o.mesh", "o.bvh", "o.obj", "o.csv"};
+    constexpr std::array outputs{"o.glb", "o.fbx", "o.ma",  "o.sinew", "o.mesh",
+                                 "o.bvh", "o.obj", "o.csv", "o.usdz"};
     // Writing is slower than reading, so most inputs go without.
     choice %= 5 * outputs.size();
     Report report;
@@ -107,6 +109,15 @@ bool succeeds(const Action& action) {
     } catch (const Error&) {
         return false;
     }
+}
+
+/// A package, or what OpenUSD hands over.
+void read_usd(ByteView bytes, const fs::path& folder) {
+    if (usd::recognises(bytes)) return usd::check_package(bytes);
+    Report report;
+    const ReadOptions options{.limits = limits};
+    Input input(folder / "a.usda", {}, options, report);
+    use(usd::read_flat_stage(bytes, input), crc32(bytes));
 }
 
 /// One that parses is also run.
@@ -148,6 +159,7 @@ std::span<const FuzzTarget> fuzz_targets() {
         {"recipe",
          "pipeline/recipe.cpp pipeline/humanoid_map.cpp",
          {"a.sinew.json", "a.json", "a.bvh"}},
+        {"usd", "formats/usd/read* formats/usd/stage.cpp formats/usd/package.cpp", {}},
         {"image", "io/image*", {}}};
     return all;
 }
@@ -160,6 +172,7 @@ bool try_input(const FuzzTarget& target, std::string_view input, const fs::path&
         });
     }
     if (target.name == "mel") return try_expression(input);
+    if (target.name == "usd") return succeeds([&] { read_usd(as_bytes(input), folder); });
     const std::size_t choice = crc32(as_bytes(input));
     for (const std::string& name : target.files) {
         const std::string_view part = input.substr(0, input.find(next_file));
