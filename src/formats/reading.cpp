@@ -84,6 +84,7 @@ Character read_input(Input& input, const Format& format, const Character* subjec
     character.origin.format = format.name;
     character.origin.traits = format.holds.traits;
     if (!input.is_in_memory()) character.origin.files = input.files_read();
+    character.origin.own_file_count = character.origin.files.size();
     repair_names(character, input);
     for (Clip& clip : character.clips) fit_events(clip);
     validate(character);

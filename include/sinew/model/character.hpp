@@ -61,6 +61,9 @@ struct Origin {
     /// Left by a reader for its own writer; nothing else understands it.
     std::any record;
     FormatTraits traits;
+    /// How many of `files`, from the first, are the first input and what it links to. Writing in
+    /// place replaces no other. With 0, all are.
+    std::size_t own_file_count = 0;
 };
 
 /// Plain data. Any part may be empty: a file of clips has no mesh, and a prop has no skin.
