@@ -239,7 +239,7 @@ void append_clips(Character& character, std::vector<Clip> clips, Report& report)
 void add_clips(Character& character, ClipSource source, Report& report) {
     source.retargeted.empty() ? copy_keys(character, source, report)
                               : take_retargeted(character, source, report);
-    add_credit(character, source.character.copyright);
+    add_credit(character, source.character);
     for (Clip& clip : source.character.clips) {
         if (is_meaningless(clip.name)) clip.name = source.file_stem;
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "edit/vrm_properties.hpp"
+
 namespace sinew {
 namespace {
 
@@ -63,10 +65,12 @@ void append_meshes(Character& character, Character& more, std::span<const Index>
         character.instances.push_back({nodes[node], first_mesh + mesh, visible});
     for (const auto& [full, mesh, error] : more.levels)
         character.levels.push_back({first_mesh + full, first_mesh + mesh, error});
-    add_credit(character, more.copyright);
+    add_credit(character, more);
 }
 
-void add_credit(Character& character, const std::string& credit) {
+void add_credit(Character& character, const Character& more) {
+    add_vrm_terms(character, more);
+    const std::string& credit = more.copyright;
     if (character.copyright.find(credit) == std::string::npos)
         character.copyright += (character.copyright.empty() ? "" : "; ") + credit;
 }

@@ -9,6 +9,7 @@
 #include "edit/add_clips.hpp"
 #include "edit/append_meshes.hpp"
 #include "edit/choose_meshes.hpp"
+#include "edit/vrm_properties.hpp"
 #include "model/bounding_box.hpp"
 #include "model/math.hpp"
 #include "pose/clip_queries.hpp"
@@ -254,6 +255,11 @@ void merge_clip(Clip& own, Clip clip) {
     fit_events(own);
 }
 
+void report_vrm_settings(const Character& part, Report& report) {
+    if (scene_property(part, vrm_settings_name) != nullptr)
+        report.warn("vrm-left-out", "left out its VRM expressions, springs and constraints");
+}
+
 }  // namespace
 
 bool has_new_mesh(const Character& character, const Character& more) {
@@ -292,6 +298,7 @@ void add_part(Character& character, Character part, Report& report) {
     }
     const std::vector<bool> is_taken = merge_nodes(character, part, nodes);
     report.note("part-added", "added the meshes of a part", part.instances.size());
+    report_vrm_settings(part, report);
     append_meshes(character, part, nodes);
     std::vector<Clip> added;
     for (std::size_t at = 0; at < same.size(); ++at) {
@@ -328,6 +335,7 @@ void attach_prop(Character& character, Character prop, Index joint, std::string 
         nodes.push_back(static_cast<Index>(character.nodes.size()));
         character.nodes.push_back(std::move(node));
     }
+    report_vrm_settings(prop, report);
     append_meshes(character, prop, nodes);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "animation/clip_time.hpp"
+#include "edit/vrm_properties.hpp"
 #include "model/math.hpp"
 
 namespace sinew {
@@ -116,6 +117,8 @@ void change_space(Character& character, const SpaceChange& world, const SpaceCha
         }
     }
     for (LevelOfDetail& level : character.levels) level.error *= world.scale;
+    if (scene_property(character, vrm_space_name) != nullptr)
+        set_vrm_space(character, Mat3(into_local) * vrm_space(character));
 
     const LocalChange for_roots(world, local);
     const LocalChange for_children(local, local);

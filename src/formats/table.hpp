@@ -41,8 +41,9 @@ struct Capabilities {
     bool has_events = false;  ///< And loop flags.
     bool compresses = false;  ///< It heeds `WriteOptions::compress`.
     ImagePlace images = ImagePlace::none;
-    bool has_webp = false;    ///< The programs that open it can decode that.
-    bool has_levels = false;  ///< Of detail.
+    bool has_webp = false;      ///< The programs that open it can decode that.
+    bool has_levels = false;    ///< Of detail.
+    bool needs_t_pose = false;  ///< Its writer calls `avatar::stand_in_t_pose`.
 };
 
 /// One row for each file extension. What a format does not do is null.
@@ -55,7 +56,8 @@ struct Format {
     Capabilities holds;
     /// Reads weights for the points of a known character, with less memory than `read`.
     Character (*read_onto)(Input& input, const Character& subject) = nullptr;
-    /// Reports what its reader kept for its own writer, when another format is written.
+    /// Reports what its reader kept for its own writer, when a format with another such function
+    /// is written.
     void (*report_record)(const Character& character, Report& report) = nullptr;
     /// Whether an output has any point or joint position to measure. Null means that it always has.
     bool (*has_positions)(const WriteOptions& options) = nullptr;

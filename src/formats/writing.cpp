@@ -84,8 +84,8 @@ FileSet encode_character(const Character& character, const std::filesystem::path
         if (!format.holds.has_events && !format.holds.is_weights_only)
             report_events(character, report);
         if (const Format* source = format_of(character);
-            source != nullptr && source->report_record != nullptr && source->name != format.name &&
-            !format.holds.is_weights_only)
+            source != nullptr && source->report_record != nullptr &&
+            source->report_record != format.report_record && !format.holds.is_weights_only)
             source->report_record(character, report);
         throw_if_cancelled(report);
         return std::move(output.set);

@@ -2,7 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "avatar/springs.hpp"
 #include "io/json_properties.hpp"
+#include "pack/floats.hpp"
 #include "pack/humanoid_table.hpp"
 #include "skeleton/node_finder.hpp"
 
@@ -21,6 +23,28 @@ void pack_events(Builder& builder, const std::vector<Clip>& clips,
             event->time = static_cast<float>(std::min(time, clip.duration));
             builder.store(event++->name, name);
         }
+    }
+}
+
+void pack_springs(Builder& builder, std::span<const avatar::SpringGroup> groups,
+                  runtime::Array<runtime::StoredSprings>& items) {
+    const auto single = [](double number) {
+        return static_cast<float>(std::clamp(number, 0.0, 1e9));
+    };
+    auto packed = builder.allocate(items, groups.size()).begin();
+    for (const auto& [bones, colliders] : groups) {
+        auto bone = builder.allocate(packed->bones, bones.size()).begin();
+        for (const auto& [root, end, frequency, damping, drag, gravity, radius] : bones)
+            *bone++ = {root,
+                       end,
+                       single(frequency),
+                       single(damping),
+                       single(drag),
+                       single(gravity),
+                       single(radius)};
+        auto collider = builder.allocate(packed++->colliders, colliders.size()).begin();
+        for (const auto& [node, radius, offset, end_offset] : colliders)
+            *collider++ = {node, single(radius), narrow(offset), narrow(end_offset)};
     }
 }
 
@@ -94,9 +118,13 @@ runtime::Array<runtime::MeshLevels>* pack_sections(Builder& builder, const Chara
         character.clips, [](const Clip& clip) { return clip.loops || !clip.events.empty(); });
     const std::optional<HumanoidMeasures> humanoid = measure_humanoid(character, space);
     const std::vector<OwnedProperty> properties = list_properties(character);
+    std::vector<avatar::SpringGroup> springs;
+    if (avatar::has_settings(character))
+        springs = avatar::find_springs(character, avatar::Settings(character));
     const std::array is_needed{
-        has_events,          humanoid.has_value(),      !character.copyright.empty(),
-        !properties.empty(), !character.meshes.empty(), has_levels};
+        has_events,          humanoid.has_value(), !character.copyright.empty(),
+        !properties.empty(), !springs.empty(),     !character.meshes.empty(),
+        has_levels};
     const auto count = static_cast<std::size_t>(std::ranges::count(is_needed, true));
     if (count == 0) return nullptr;
 
@@ -113,6 +141,8 @@ runtime::Array<runtime::MeshLevels>* pack_sections(Builder& builder, const Chara
     }
     if (!properties.empty())
         pack_properties(builder, properties, start_section<runtime::Property>(*section++));
+    if (!springs.empty())
+        pack_springs(builder, springs, start_section<runtime::StoredSprings>(*section++));
     if (!character.meshes.empty()) start_section<runtime::NoWeightBlocks>(*section++, true);
     return has_levels ? &start_section<runtime::MeshLevels>(*section) : nullptr;
 }

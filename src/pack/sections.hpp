@@ -5,7 +5,7 @@
 #include "pack/builder.hpp"
 #include "pack/compress.hpp"
 
-/// What follows the header from version 2: events, the humanoid table and metadata.
+/// What follows the header from version 2: events, the humanoid table, springs and metadata.
 namespace sinew::pack {
 
 /// Comes before all else that is laid out. A character that needs no section stays at version 1,

@@ -8,6 +8,8 @@
 #include "animation/clip_time.hpp"
 #include "animation/retarget.hpp"
 #include "animation/same_skeleton.hpp"
+#include "avatar/animation.hpp"
+#include "avatar/constraints.hpp"
 #include "base/messages.hpp"
 #include "base/progress.hpp"
 #include "model/math.hpp"
@@ -134,6 +136,17 @@ std::vector<RetargetedTracks> retarget_all(Character& character, ClipSource& sou
     return results;
 }
 
+/// Plays the source's expressions and the character's constraints in the clips from `first` on.
+void finish_vrm_clips(Character& character, std::size_t first,
+                      std::span<const avatar::ExpressionKeys> expressions, const Limits& limits,
+                      Report& report) {
+    const std::span<Clip> clips = std::span(character.clips).subspan(first);
+    for (std::size_t at = 0; at < clips.size() && clips.size() == expressions.size(); ++at)
+        avatar::play_expressions(character, expressions[at], clips[at], report);
+    Budget budget(limits, &report);
+    avatar::bake_constraints(character, first, budget, report);
+}
+
 }  // namespace
 
 void add_motion(Character& character, ClipSource source, const Limits& limits, RetargetJob& job,
@@ -147,11 +160,19 @@ void add_motion(Character& character, ClipSource source, const Limits& limits, R
     if (!job.options.clips.empty())
         keep_clips(source.character, names.empty() ? job.options.clips : names);
     std::vector<RetargetedTracks> results;
-    if (job.options.when != Retarget::never && !source.character.clips.empty())
-        results = retarget_all(character, source, HumanoidMap(job.map, limits), job, report);
+    const std::vector<avatar::ExpressionKeys> expressions =
+        avatar::take_expressions(source.character, report);
+    if (job.options.when != Retarget::never && !source.character.clips.empty()) {
+        if (job.map.path.empty() && avatar::plays_by_vrm_rule(character, source.character)) {
+            source.retargeted = avatar::play_bones(character, source.character, report);
+        } else {
+            results = retarget_all(character, source, HumanoidMap(job.map, limits), job, report);
+        }
+    }
     for (RetargetedTracks& result : results) source.retargeted.push_back(std::move(result.tracks));
     const std::size_t first = character.clips.size();
     add_clips(character, std::move(source), report);
+    finish_vrm_clips(character, first, expressions, limits, report);
     job.added_clips += character.clips.size() - first;
     std::vector<bool> is_kept(character.clips.size(), job.kept_clips.empty());
     for (const std::string& name : job.kept_clips) {

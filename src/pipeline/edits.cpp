@@ -3,6 +3,7 @@
 #include "animation/clip_time.hpp"
 #include "animation/root_motion.hpp"
 #include "animation/tracks.hpp"
+#include "avatar/settings.hpp"
 #include "base/messages.hpp"
 #include "edit/choose_meshes.hpp"
 #include "edit/engine_space.hpp"
@@ -54,17 +55,26 @@ std::vector<RootMotionEdit> for_each_clip(const Character& character, const Edit
     return each;
 }
 
+/// Those that the user names, and a VRM's bones, springs, colliders and constraints.
+std::vector<bool> nodes_to_keep(const Character& character, const Edits& edits) {
+    std::vector<bool> kept = nodes_named(character, edits.kept_joints);
+    const std::vector<bool> is_in_vrm = avatar::Settings(character).named_nodes();
+    for (std::size_t node = 0; node < kept.size(); ++node)
+        kept[node] = kept[node] || is_in_vrm[node];
+    return kept;
+}
+
 void prune(Character& character, const Edits& edits, Report& report) {
     if (character.instances.empty()) {
         throw Error(ErrorCode::usage, "with no mesh, every joint would be pruned",
                     "Name the character before its clips, and add --no-mesh.");
     }
     report.note("joints-pruned", "removed nodes that move nothing",
-                prune_nodes(character, nodes_named(character, edits.kept_joints)));
+                prune_nodes(character, nodes_to_keep(character, edits)));
 }
 
 void drop_controls(Character& character, const Edits& edits, Report& report) {
-    std::vector<bool> kept = nodes_named(character, edits.kept_joints);
+    std::vector<bool> kept = nodes_to_keep(character, edits);
     const std::vector<bool> is_in_skeleton = character_nodes(character);
     for (std::size_t node = 0; node < kept.size(); ++node)
         kept[node] = kept[node] || is_in_skeleton[node];

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "avatar/settings.hpp"
+#include "avatar/t_pose.hpp"
 #include "base/progress.hpp"
 #include "edit/draws.hpp"
 #include "edit/levels.hpp"
@@ -103,6 +105,19 @@ void regroup_meshes(Character& character, const ConvertOptions& options,
     if (options.max_joints) split_by_palette(character, *options.max_joints, report);
 }
 
+/// Changes that the output's convention asks for, and that are no error: it is measured after them.
+void meet_convention(Character& character, const Format& format, const Target& target,
+                     Report& report) {
+    try {
+        if (format.holds.needs_t_pose) avatar::stand_in_t_pose(character, report);
+    } catch (const Error& error) {
+        throw error.in_file(target.path);
+    }
+    if (target.options.write.space.forward) avatar::face_forward(character, report);
+    if (avatar::faces_backward(character) && !format.holds.is_weights_only)
+        report.note("vrm-facing", "it still faces -Z, as VRM 0.x does; --forward +z rotates it");
+}
+
 void join_verdicts(Conversion& all, const Conversion& own, const std::string& prefix = {}) {
     for (const std::string& reason : own.reasons) {
         if (std::ranges::count(all.reasons, reason) +
@@ -179,6 +194,7 @@ FileSet encode_target(Character character, const Target& target, Destination des
     const auto& [output, options] = target;
     const Format& format = format_to_write(output);
     if (!options.clips.empty()) keep_clips(character, options.clips);
+    meet_convention(character, format, target, report);
     if (!options.edits.drop_meshes) encode_textures(character, format, options, report);
     std::optional<Character> whole = apply_lossy_options(character, format, options, report);
     regroup_meshes(character, options, whole, report);

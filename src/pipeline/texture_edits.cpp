@@ -108,8 +108,8 @@ void encode_textures(Character& character, const Format& format, const ConvertOp
 
     // A reader's record may use images that no texture names, and finds them by their names.
     const Format* source = format_of(character);
-    const bool keeps_record =
-        source != nullptr && source->report_record != nullptr && source->name == format.name;
+    const bool keeps_record = source != nullptr && source->report_record != nullptr &&
+                              source->report_record == format.report_record;
     if (!keeps_record) drop_unnamed_images(character);
     ImageEncoding encoding{.max_size = textures.max_size,
                            .allows_webp = format.holds.has_webp,

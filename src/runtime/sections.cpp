@@ -10,13 +10,14 @@ namespace sinew::runtime {
 static_assert(sizeof(Section<>) == 16 && sizeof(ClipEvents) == 12 && sizeof(Event) == 12);
 static_assert(sizeof(HumanoidTable) == 40 && sizeof(HumanoidJoint) == 32 && sizeof(Property) == 24);
 static_assert(sizeof(MeshLevels) == 8 && sizeof(LevelOfDetail) == 4 + sizeof(Mesh));
+static_assert(sizeof(StoredSprings::Bone) == 28 && sizeof(StoredSprings::Collider) == 32);
 
 namespace {
 
 constexpr std::uint32_t known_sections[] = {
     section_kind<ClipEvents>, section_kind<HumanoidTable>,  section_kind<Copyright>,
     section_kind<Property>,   section_kind<CompressedFile>, section_kind<NoWeightBlocks>,
-    section_kind<MeshLevels>};
+    section_kind<MeshLevels>, section_kind<StoredSprings>};
 
 bool check_events(Checker& checker, const Asset& asset, const Array<ClipEvents>& all) {
     const auto check_one = [&](const ClipEvents& own) {
@@ -83,6 +84,16 @@ bool check_levels(Checker& checker, const Asset& asset, const Array<MeshLevels>&
            check_each(checker, all, check_one);
 }
 
+bool check_springs(Checker& checker, const Asset& asset, const StoredSprings& springs) {
+    const auto is_node = [&](const std::uint32_t& node) {
+        return checker.require(node < asset.parents.size(), node);
+    };
+    return check_each(checker, springs.bones,
+                      [&](const auto& bone) { return is_node(bone.root) && is_node(bone.end); }) &&
+           check_each(checker, springs.colliders,
+                      [&](const auto& collider) { return is_node(collider.node); });
+}
+
 Status check_section(Checker& checker, const Asset& asset, const Section<>& section) {
     const auto status = [](bool is_sound) { return is_sound ? Status::ok : Status::damaged; };
     switch (section.kind) {
@@ -105,6 +116,10 @@ Status check_section(Checker& checker, const Asset& asset, const Section<>& sect
             return check_compressed(checker, items_of<CompressedFile>(section));
         case section_kind<MeshLevels>:
             return status(check_levels(checker, asset, items_of<MeshLevels>(section)));
+        case section_kind<StoredSprings>:
+            return status(check_each(
+                checker, items_of<StoredSprings>(section),
+                [&](const StoredSprings& one) { return check_springs(checker, asset, one); }));
         default:
             return Status::ok;
     }

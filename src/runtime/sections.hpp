@@ -63,6 +63,28 @@ struct MeshLevels {
     Array<LevelOfDetail> levels;
 };
 
+/// Spring bones that meet the same colliders. The fields are those of `springs.hpp`.
+struct StoredSprings {
+    struct Bone {
+        std::uint32_t root;
+        std::uint32_t end;  ///< Its tip. It is `root` for a bone that continues the one before it.
+        float frequency;
+        float damping_ratio;
+        float drag;
+        float gravity_scale;
+        float radius;
+    };
+    struct Collider {
+        std::uint32_t node;
+        float radius;
+        Float3 offset;
+        Float3 end_offset;
+    };
+
+    Array<Bone> bones;
+    Array<Collider> colliders;
+};
+
 /// The four letters that name the section of such items.
 template <class Item>
 inline constexpr std::uint32_t section_kind = 0;
@@ -80,6 +102,8 @@ template <>
 inline constexpr std::uint32_t section_kind<NoWeightBlocks> = 0x6B6C626E;  // "nblk"
 template <>
 inline constexpr std::uint32_t section_kind<MeshLevels> = 0x73646F6C;  // "lods"
+template <>
+inline constexpr std::uint32_t section_kind<StoredSprings> = 0x67727073;  // "sprg"
 
 /// The file must be of version 2 or later.
 inline const Array<Section<>>& section_table(const Asset& asset) {

@@ -58,6 +58,7 @@ Faults unbound_limb(const CheckContext& context);
 Faults shear(const CheckContext& context);
 Faults scale(const CheckContext& context);
 Faults up_axis(const CheckContext& context);
+Faults vrm_facing(const CheckContext& context);
 Faults mirrored(const CheckContext& context);
 Faults orphan_track(const CheckContext& context);
 Faults duplicate_name(const CheckContext& context);

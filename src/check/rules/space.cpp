@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "avatar/settings.hpp"
 #include "check/rules/anatomy.hpp"
 #include "check/rules/rules.hpp"
 #include "model/bounding_box.hpp"
@@ -116,6 +117,13 @@ Faults up_axis(const CheckContext& context) {
              {.node = body_axis.top.empty() ? "" : context.character.nodes[body_axis.top[0]].name},
              {},
              changing_space(fmt::format("turned {} to +Y", name), {standing_up(axis)})}};
+}
+
+Faults vrm_facing(const CheckContext& context) {
+    if (!avatar::faces_backward(context.character)) return {};
+    return {{.severity = note,
+             .message = "the figure faces -Z, as VRM 0.x stores it, and not +Z",
+             .repair = changing_space("rotated it to face +Z", {avatar::half_turn})}};
 }
 
 Faults mirrored(const CheckContext& context) {

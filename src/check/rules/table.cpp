@@ -74,7 +74,7 @@ struct Rule {
 using enum RepairKind;
 
 // In the order of repair: each may rely on those above it.
-constexpr std::array<Rule, 23> table{{
+constexpr std::array<Rule, 24> table{{
     {{"reading-loss", "shape or motion that was lost in reading the inputs", none,
       "Export again with what the message names baked, converted to polygons, supplied or left "
       "out."},
@@ -84,6 +84,9 @@ constexpr std::array<Rule, 23> table{{
      scale},
     {{"up-axis", "a figure that lies down or stands on its head", on_request, "Export with Y up."},
      up_axis},
+    {{"vrm-facing", "a character from VRM 0.x, which faces -Z", on_request,
+      "Convert it to .vrm, or with --forward +z."},
+     vrm_facing},
     {{"mirrored", "left-named joints on the figure's right", on_request,
       "Undo the swapped or negated axis in the export, or rename the joints."},
      mirrored},

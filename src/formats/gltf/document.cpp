@@ -1,6 +1,7 @@
 #include "formats/gltf/document.hpp"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "base/messages.hpp"
 #include "formats/gltf/compression.hpp"
@@ -13,6 +14,10 @@ Document::Document(Input& input)
     : input_(input),
       container_(open_container(input.bytes())),
       root_(Json::parse(container_.json, input.options().limits)) {}
+
+void Document::replace_root(const nlohmann::json& root) {
+    root_ = Json::parse(root.dump(), input_.options().limits);
+}
 
 Json Document::follow(const Json& reference, std::string_view list) const {
     const Json items = root_[list];

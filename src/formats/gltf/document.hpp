@@ -17,6 +17,8 @@ public:
     explicit Document(Input& input);
 
     [[nodiscard]] const Json& root() const { return root_; }
+    /// For a format that is built on glTF. No place in the old root may be used afterwards.
+    void replace_root(const nlohmann::json& root);
     Input& input() { return input_; }
     Report& report() { return input_.report(); }
     Budget& budget() { return input_.budget(); }

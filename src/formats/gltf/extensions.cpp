@@ -63,10 +63,6 @@ void report_unread(std::string_view name, Report& report) {
     const std::string message = fmt::format("the extension {} is left out", in_quotes(name));
     if (only_describes(name)) {
         report.note("unknown-extension", message);
-    } else if (name == "VRM" || name == "VRMC_vrm") {
-        report.warn("unknown-extension",
-                    message + ", with its humanoid map, expressions and other settings: " +
-                        "only its credit and terms are kept");
     } else {
         report.warn("unknown-extension", message + ", so the look or the motion may differ");
     }

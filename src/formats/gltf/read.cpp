@@ -35,17 +35,16 @@ void report_lost_extras(const Json& root, Report& report) {
 
 }  // namespace
 
-Character read(Input& input) {
-    Document document(input);
+Character read_document(Document& document, std::vector<NodeLink>& links) {
     const Json& root = document.root();
     check_version(root);
     check_extensions(document);
-    input.report().note("skipped-camera", "cameras are left out", root["cameras"].size());
+    document.report().note("skipped-camera", "cameras are left out", root["cameras"].size());
 
     Character character;
     read_scene(document, character);
     read_materials(document, character);
-    std::vector<NodeLink> links = read_nodes(document, character);
+    links = read_nodes(document, character);
     const std::vector<LevelNodes> levels = find_levels(document, links);
     read_instances(document, links, character);
     for (const Json& animation : root["animations"].items()) {
@@ -53,9 +52,15 @@ Character read(Input& input) {
     }
     report_constraints(document, links, character);
     read_levels(levels, links, character);
-    report_lost_extras(root, input.report());
+    report_lost_extras(root, document.report());
     attach_record(std::move(document.record), character);
     return character;
+}
+
+Character read(Input& input) {
+    Document document(input);
+    std::vector<NodeLink> links;
+    return read_document(document, links);
 }
 
 }  // namespace sinew::gltf

@@ -13,6 +13,9 @@ void check_extensions(Document& document);
 /// Whether the record keeps this extension of a material.
 bool is_material_extension(std::string_view name);
 
+/// A string, or the strings of an array.
+std::string words_of(const Json& value);
+
 /// Nothing if the file has no scene.
 Json default_scene(const Document& document);
 
@@ -50,5 +53,8 @@ std::vector<VisibilityTrack> inherit_visibility(const std::map<Index, Keys<doubl
 
 void report_constraints(Document& document, std::span<const NodeLink> links,
                         const Character& character);
+
+/// All of the steps. It fills `links`, for a format that is built on glTF.
+Character read_document(Document& document, std::vector<NodeLink>& links);
 
 }  // namespace sinew::gltf

@@ -1,13 +1,8 @@
-#include <fmt/format.h>
-
 #include "formats/gltf/extras.hpp"
 #include "formats/gltf/read.hpp"
-#include "io/json_properties.hpp"
 
 namespace sinew::gltf {
-namespace {
 
-/// A string, or the strings of an array.
 std::string words_of(const Json& value) {
     std::string words;
     for (const Json& item : value.is_array() ? value.items() : std::vector{value}) {
@@ -15,34 +10,6 @@ std::string words_of(const Json& value) {
     }
     return words;
 }
-
-/// The credit joins the copyright, and the whole of the terms becomes a property.
-void read_vrm_terms(Document& document, Character& character) {
-    Json meta = document.root().extension("VRMC_vrm")["meta"];
-    if (!meta) meta = document.root().extension("VRM")["meta"];
-    if (!meta.is_object()) return;
-    // VRM 1.0 and 0.x have different keys.
-    constexpr std::array<std::pair<const char*, const char*>, 8> parts{
-        {{"copyrightInformation", ""},
-         {"authors", "by "},
-         {"author", "by "},
-         {"licenseUrl", "licence: "},
-         {"licenseName", "licence: "},
-         {"otherLicenseUrl", "other licence: "},
-         {"otherPermissionUrl", "other permissions: "},
-         {"thirdPartyLicenses", "third parties: "}}};
-    std::string& credit = character.copyright;
-    for (const auto& [key, label] : parts) {
-        const std::string words = words_of(meta[key]);
-        if (!words.empty())
-            credit += fmt::format("{}{}{}", credit.empty() ? "" : "; ", label, words);
-    }
-    if (std::ranges::count(character.properties, "vrm_meta", &Property::name) == 0) {
-        character.properties.push_back({"vrm_meta", property_value(meta, document.budget())});
-    }
-}
-
-}  // namespace
 
 Json default_scene(const Document& document) {
     const Json& root = document.root();
@@ -70,7 +37,6 @@ void read_scene(Document& document, Character& character) {
             character.properties.push_back(std::move(property));
         }
     }
-    read_vrm_terms(document, character);
 }
 
 }  // namespace sinew::gltf

@@ -143,7 +143,8 @@ void write_visibility(const Placement& placement, json& node, Asset& asset, Repo
                 "will always show them");
 }
 
-void fill_asset(const Character& whole, const ImageStore& store, Asset& asset, Output& output) {
+Arrangement fill_asset(const Character& whole, const ImageStore& store, Asset& asset,
+                       Output& output) {
     std::optional<Character> placed;
     std::vector<PlacedLevel> levels;
     if (!whole.levels.empty()) levels = place_levels(placed.emplace(whole));
@@ -173,6 +174,7 @@ void fill_asset(const Character& whole, const ImageStore& store, Asset& asset, O
     }
     link_levels(levels, arrangement, asset);
     if (quantized) compress_asset(asset, quantized->precision);
+    return arrangement;
 }
 
 std::string to_text(const json& root, int indent) {
@@ -206,7 +208,7 @@ void write_text(const Character& character, Output& output) {
     output.add_text(output.path, to_text(asset.root, output.options.compress ? -1 : 2) + '\n');
 }
 
-void write_binary(const Character& character, Output& output) {
+void write_extended(const Character& character, Output& output, const Extender& extend) {
     Asset asset;
     const ImageStore inside = [&](const Image& image) {
         json out = named(without_folders(image.name));
@@ -214,9 +216,14 @@ void write_binary(const Character& character, Output& output) {
         out["bufferView"] = asset.add_view(image.bytes);
         return out;
     };
-    fill_asset(character, inside, asset, output);
+    const Arrangement arrangement = fill_asset(character, inside, asset, output);
+    if (extend) extend(asset, arrangement, inside);
     if (!asset.buffer.empty()) asset.add_buffers(json::object());
     output.add(output.path, pack_glb(to_text(asset.root, -1), asset.buffer));
+}
+
+void write_binary(const Character& character, Output& output) {
+    write_extended(character, output, {});
 }
 
 }  // namespace sinew::gltf

@@ -5,6 +5,7 @@
 #include "formats/gltf/arrangement.hpp"
 #include "formats/gltf/asset.hpp"
 #include "formats/gltf/record.hpp"
+#include "formats/output.hpp"
 
 /// The writer's steps, in the order in which they run.
 namespace sinew::gltf {
@@ -23,5 +24,11 @@ Index write_mesh(const Mesh& mesh, const MeshRecord& record, const std::optional
 /// A clip needs a channel, so an empty one holds a node still, and adds one if there is none.
 void write_clips(const Character& character, Arrangement& arrangement, Asset& asset,
                  Report& report);
+
+/// Adds to a finished asset, for a format that is built on glTF.
+using Extender = std::function<void(Asset&, const Arrangement&, const ImageStore&)>;
+
+/// All of the steps, for one binary file.
+void write_extended(const Character& character, Output& output, const Extender& extend);
 
 }  // namespace sinew::gltf
