@@ -3,6 +3,7 @@
 #include <set>
 
 #include "animation/clip_time.hpp"
+#include "animation/tracks.hpp"
 #include "avatar/bones.hpp"
 #include "base/messages.hpp"
 #include "model/math.hpp"
@@ -129,6 +130,22 @@ std::vector<ExpressionKeys> take_expressions(Character& source, Report& report) 
         });
     }
     return all;
+}
+
+bool plays_same_morphs(const Character& character, Character animation) {
+    if (character.clips.empty() || animation.clips.empty()) return false;
+    const Clip& clip = character.clips[0];
+    Clip played{.rate = clip.rate, .duration = clip.duration};
+    Report discarded;
+    play_expressions(character, take_expressions(animation, discarded)[0], played, discarded);
+    const auto are_near = [](const std::vector<double>& ours, const std::vector<double>& theirs) {
+        return std::ranges::equal(ours, theirs,
+                                  [](double a, double b) { return std::abs(a - b) < 1e-3; });
+    };
+    return std::ranges::all_of(posing_times(clip), [&](double seconds) {
+        return std::ranges::equal(sample_pose(character, clip, seconds).morph_weights,
+                                  sample_pose(character, played, seconds).morph_weights, are_near);
+    });
 }
 
 }  // namespace sinew::avatar

@@ -18,4 +18,8 @@ std::vector<std::vector<NodeTrack>> play_bones(const Character& character, const
 /// taken out of it.
 std::vector<ExpressionKeys> take_expressions(Character& source, Report& report);
 
+/// Whether the expressions of `animation` give the morphs of `character` the weights that its first
+/// clip does, on each frame.
+bool plays_same_morphs(const Character& character, Character animation);
+
 }  // namespace sinew::avatar

@@ -23,8 +23,8 @@ std::vector<std::string> missing_bones(std::span<const Bone> bones);
 /// States the roles that the settings have, and no others. It does nothing if a node is gone.
 void state_roles(Character& character, const Settings& settings);
 
-/// Whether its stored pose is the T-pose of a VRM. Other formats carry the settings as a property,
-/// but not as roles, and their programs may have posed it.
+/// Whether its stored pose is the T-pose of a VRM. Plain glTF carries the settings as a property,
+/// but not as roles, and another program may have posed it.
 bool is_in_vrm_pose(const Character& character);
 
 }  // namespace sinew::avatar

@@ -16,7 +16,7 @@ Json settings_of(const Character& character) {
 }  // namespace
 
 Json object_in(const Property::Value& value) {
-    // Formats with no nested properties give it back as text.
+    // A format with no nested properties gives it back as text.
     const auto* nested = std::get_if<Property::Json>(&value);
     const auto* text = nested != nullptr ? &nested->text : std::get_if<std::string>(&value);
     return Json::parse(text != nullptr && text->starts_with('{') ? *text : "null", {});

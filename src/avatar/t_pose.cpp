@@ -11,6 +11,7 @@
 #include "edit/space.hpp"
 #include "edit/vrm_properties.hpp"
 #include "model/math.hpp"
+#include "pose/clip_queries.hpp"
 #include "skeleton/hierarchy.hpp"
 #include "skeleton/joint_goals.hpp"
 
@@ -104,7 +105,25 @@ Pose find_t_pose(const Figure& figure, std::span<const Bone> bones) {
     return pose;
 }
 
-void stand_upright(Character& character, const Figure& figure, Report& report) {
+/// How far below the ground its clips keep its feet, as when its origin is at its hips. It is 0
+/// unless that is clear.
+double depth_of_clips(const Figure& figure) {
+    std::optional<double> depth;
+    for (const Clip& clip : figure.character.clips) {
+        double lowest = std::numeric_limits<double>::max();
+        for (const double seconds : frame_times(clip, 32)) {
+            const auto world = figure.posed(sample_pose(figure.character, clip, seconds));
+            for (const Humanoid::Limb& leg : figure.roles.legs)
+                lowest = std::min(lowest, world[leg.end][3].y - figure.ankle_height);
+        }
+        depth = std::min(depth.value_or(-lowest), -lowest);
+    }
+    return depth > 0.5 * figure.leg_length ? depth.value_or(0) : 0;
+}
+
+void stand_upright(Character& character, Report& report) {
+    const Figure figure(character, find_humanoid(character), true);
+    const double depth = depth_of_clips(figure);
     // Nothing that is meant as an avatar has legs of 20 m.
     const SpaceChange change{Mat3(figure.to_upright), figure.leg_length > 20 ? 0.01 : 1};
     if (change.axes != Mat3(1.0))
@@ -112,6 +131,30 @@ void stand_upright(Character& character, const Figure& figure, Report& report) {
     if (change.scale != 1)
         report.warn("vrm-scale", "took the character's unit for a centimetre, as VRM is in metres");
     change_space(character, change, change);
+    if (depth == 0) return;
+    add_top_node(character, {"ground", no_index, {{0, depth * change.scale, 0}}, NodeKind::helper},
+                 std::vector(character.nodes.size(), true));
+    report.note("vrm-ground", "raised the character, whose clips were below the ground, for VRM");
+}
+
+/// Gives a character settings that list its bones, and states them as its roles.
+void list_bones(Character& character, const Settings& settings, std::span<const Bone> bones) {
+    nlohmann::json made = settings.root().raw();
+    nlohmann::json& main = made["extensions"][avatar_extension];
+    if (!settings.root()) {
+        main["expressions"] = expressions_for_morphs(character);
+        // Engines bind a VRM's bones by their names.
+        for (const Bone& bone : bones) {
+            std::string& name = character.nodes[bone.node].name;
+            if (name.empty() || std::ranges::count(character.nodes, name, &Node::name) > 1)
+                name += '_' + bone.role;
+        }
+    }
+    const NodeFinder finder(character.nodes);
+    nlohmann::json& listed = main["humanoid"]["humanBones"] = nlohmann::json::object();
+    for (const Bone& bone : bones) listed[bone.role]["node"] = finder.unique_name(bone.node);
+    store_settings(character, made);
+    state_roles(character, Settings(character));
 }
 
 }  // namespace
@@ -136,23 +179,13 @@ void stand_in_t_pose(Character& character, Report& report) {
     face_forward(character, report);
     if (is_standing) return;
 
-    const Humanoid roles = find_humanoid(character);
-    const Figure figure(character, roles, character.instances.empty());
-    replace_stored_pose(character, find_t_pose(figure, bones));
-    stand_upright(character, figure, report);
+    list_bones(character, settings, bones);
+    stand_upright(character, report);
+    const Figure figure(character, find_humanoid(character), true);
+    replace_stored_pose(character, find_t_pose(figure, find_bones(character, Settings(character))));
+    // New settings are in the space that it has now.
+    if (!settings.root()) set_vrm_space(character, Mat3(1.0));
     report.note("vrm-t-pose", "made a T-pose the stored pose, for VRM");
-
-    const NodeFinder finder(character.nodes);
-    nlohmann::json made = settings.root().raw();
-    nlohmann::json& main = made["extensions"][avatar_extension];
-    nlohmann::json& listed = main["humanoid"]["humanBones"] = nlohmann::json::object();
-    for (const Bone& bone : bones) listed[bone.role]["node"] = finder.unique_name(bone.node);
-    if (!settings.root()) {
-        main["expressions"] = expressions_for_morphs(character);
-        set_vrm_space(character, Mat3(1.0));
-    }
-    store_settings(character, made);
-    state_roles(character, Settings(character));
 }
 
 }  // namespace sinew::avatar

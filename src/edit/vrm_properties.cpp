@@ -32,6 +32,12 @@ void set_vrm_space(Character& character, const Mat3& space) {
     set_scene_property(character, vrm_space_name, std::vector(numbers, numbers + 9));
 }
 
+void remove_vrm_settings(Character& character) {
+    std::erase_if(character.properties, [](const Property& property) {
+        return property.name == vrm_settings_name || property.name == vrm_space_name;
+    });
+}
+
 std::vector<Property::Value> vrm_metas(const Character& character) {
     std::vector<Property::Value> metas;
     for (const Property& property : character.properties) {

@@ -22,6 +22,9 @@ void set_scene_property(Character& character, std::string_view name, Property::V
 Mat3 vrm_space(const Character& character);
 void set_vrm_space(Character& character, const Mat3& space);
 
+/// The terms stay.
+void remove_vrm_settings(Character& character);
+
 std::vector<Property::Value> vrm_metas(const Character& character);
 void add_vrm_meta(Character& character, Property::Value meta);
 

@@ -41,9 +41,10 @@ struct Capabilities {
     bool has_events = false;  ///< And loop flags.
     bool compresses = false;  ///< It heeds `WriteOptions::compress`.
     ImagePlace images = ImagePlace::none;
-    bool has_webp = false;      ///< The programs that open it can decode that.
-    bool has_levels = false;    ///< Of detail.
-    bool needs_t_pose = false;  ///< Its writer calls `avatar::stand_in_t_pose`.
+    bool has_webp = false;          ///< The programs that open it can decode that.
+    bool has_levels = false;        ///< Of detail.
+    bool needs_t_pose = false;      ///< Its writer calls `avatar::stand_in_t_pose`.
+    bool has_vrm_settings = false;  ///< They stay true in it, if only as a property.
 };
 
 /// One row for each file extension. What a format does not do is null.

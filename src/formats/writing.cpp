@@ -3,6 +3,7 @@
 #include "base/progress.hpp"
 #include "base/report_file.hpp"
 #include "edit/levels.hpp"
+#include "edit/vrm_properties.hpp"
 #include "formats/steps.hpp"
 #include "formats/table.hpp"
 #include "io/interrupts.hpp"
@@ -63,6 +64,14 @@ FileSet encode_character(const Character& character, const std::filesystem::path
                             "writes a file for each",
                             count_levels(character));
             return encode_character(at_level(character, 0), path, report, options, destination);
+        }
+        if (!format.holds.has_vrm_settings && !format.holds.is_weights_only &&
+            scene_property(character, vrm_settings_name) != nullptr) {
+            report.note("vrm-left-out",
+                        "left out VRM's roles, expressions, springs and constraints");
+            Character plain = character;
+            remove_vrm_settings(plain);
+            return encode_character(plain, path, report, options, destination);
         }
         if (!format.holds.takes_weight_sets) require_more_than_weights(character);
         Output output{path,

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "avatar/animation.hpp"
 #include "base/messages.hpp"
 #include "base/progress.hpp"
 #include "check/diff/joints.hpp"
@@ -145,7 +146,8 @@ void measure(const Character& source, const Character& back, const Format& forma
         return std::ranges::any_of(clip.morph_tracks,
                                    [](const MorphTrack& track) { return changes(track.weight); });
     };
-    if (is_motion_only && std::ranges::any_of(source.clips, plays_morphs))
+    if (is_motion_only && std::ranges::any_of(source.clips, plays_morphs) &&
+        !(avatar::has_settings(back) && avatar::plays_same_morphs(source, back)))
         reasons.emplace_back("morphs: the output lacks their keys");
     if (found.is_sampled) {
         reasons.push_back(fmt::format(

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "edit/space.hpp"
+#include "edit/vrm_properties.hpp"
 #include "model/math.hpp"
 #include "sinew/pipeline/findings.hpp"
 #include "support/support.hpp"
@@ -186,6 +187,11 @@ std::vector<Planted> planted_faults() {
          }},
         {"ZUp", "up-axis", warning,
          [](Character& c) { change_all(c, {glm::transpose(z_up_to_y_up)}); }},
+        {"FromVrm0", "vrm-facing", note,
+         [](Character& c) {
+             set_vrm_space(c, Mat3(1.0));
+             change_all(c, {{-1, 0, 0, 0, 1, 0, 0, 0, -1}});
+         }},
         {"Mirrored", "mirrored", warning,
          [](Character& c) {
              change_all(c, {{-1, 0, 0, 0, 1, 0, 0, 0, 1}});

@@ -1,4 +1,4 @@
-// node validate.mjs FOLDER: runs the Khronos validator on each .glb and .gltf in a folder.
+// node validate.mjs FOLDER: runs the Khronos validator on each glTF and VRM in a folder.
 // Prints each error, and then how many files were checked.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,7 +6,7 @@ import validator from 'gltf-validator';
 
 const folder = process.argv[2];
 const bytesOf = name => new Uint8Array(readFileSync(join(folder, name)));
-const names = readdirSync(folder).filter(name => /\.(glb|gltf)$/.test(name));
+const names = readdirSync(folder).filter(name => /\.(glb|gltf|vrma?)$/.test(name));
 
 for (const name of names) {
   const { issues } = await validator.validateBytes(bytesOf(name), {

@@ -9,7 +9,8 @@ namespace {
 /// One of `materialProperties`: the values of a Unity shader.
 class OldMaterial {
 public:
-    explicit OldMaterial(Json source) : source_(std::move(source)) {}
+    OldMaterial(Json source, const Json& root)
+        : source_(std::move(source)), textures_(root["textures"].size()) {}
 
     [[nodiscard]] std::string_view shader() const { return source_["shader"].text(""); }
     [[nodiscard]] bool is_toon() const { return shader() == "VRM/MToon"; }
@@ -47,7 +48,7 @@ public:
     /// Sets `owner[key]`, if it has that texture. All but a matcap lie as the main texture does.
     void add_texture(std::string_view name, json& owner, const char* key) const {
         const Json index = source_["textureProperties"][name];
-        if (!is_set(index)) return;
+        if (!is_set(index) || index.whole() >= textures_) return;
         owner[key] = {{"index", index.whole()}};
         const glm::dvec4 plain(0, 0, 1, 1);
         const glm::dvec4 place = leading_numbers(source_["vectorProperties"]["_MainTex"], plain);
@@ -63,6 +64,7 @@ private:
     }
 
     Json source_;
+    std::size_t textures_;
 };
 
 json upgrade_toon(const OldMaterial& old) {
@@ -148,11 +150,11 @@ void upgrade_materials(gltf::Document& document, json& root) {
         const Json properties = document.root().extension(old_extension)["materialProperties"];
         RenderQueues queues;
         for (const Json& source : properties.items()) {
-            if (const OldMaterial old(source); old.alpha_mode() == "BLEND")
+            if (const OldMaterial old(source, document.root()); old.alpha_mode() == "BLEND")
                 queues.at(old.blends_with_depth() ? 1 : 0).insert(old.queue());
         }
         for (std::size_t at = 0; at < std::min(properties.size(), materials.size()); ++at) {
-            const OldMaterial old(properties.item(at));
+            const OldMaterial old(properties.item(at), document.root());
             if (old.is_toon() || old.shader().starts_with("VRM/Unlit"))
                 root["materials"][at] = upgrade_material(old, materials.item(at), queues);
         }

@@ -34,13 +34,28 @@ std::vector<Node> make_plain_skeleton(const Character& character,
     for (const avatar::Bone& bone : bones) add(bone.node, bone.parent);
     const std::vector<bool> is_joint = joint_nodes(character);
     for (Index node = 0; node < rest.size(); ++node) {
-        if (!is_joint[node] || places[node] != no_index) continue;
+        // With no skin to tell by, all that is below the hips is a joint.
+        const bool counts = is_joint[node] || (character.instances.empty() &&
+                                               is_below(character.nodes, node, bones[0].node));
+        if (!counts || places[node] != no_index) continue;
         Index above = character.nodes[node].parent;
         while (above != no_index && places[above] == no_index)
             above = character.nodes[above].parent;
         add(node, above);
     }
     return plain;
+}
+
+/// For each bone, the node at which it points, or `no_index`.
+std::vector<Index> bone_tips(std::span<const avatar::Bone> bones) {
+    std::vector<Index> tips;
+    for (const avatar::Bone& bone : bones) {
+        const auto next = std::ranges::find(bones, bone.node, &avatar::Bone::parent);
+        const bool branches =
+            bone.role == "hips" || bone.role == "head" || bone.role.ends_with("Hand");
+        tips.push_back(branches || next == bones.end() ? no_index : next->node);
+    }
+    return tips;
 }
 
 /// The first of `bones` is the hips, and each is the plain skeleton's node of its number.
@@ -51,11 +66,17 @@ std::vector<NodeTrack> bone_tracks(const Character& character, std::span<const a
     for (const Node& node : std::span(plain).first(bones.size())) pose.locals.push_back(node.local);
     std::vector<NodeTrack> tracks;
     std::vector<Quat> from_rest(bones.size());
+    const std::vector<Index> tips = bone_tips(bones);
     for (const double seconds : posing_times(clip)) {
         const auto world = world_matrices(character, sample_pose(character, clip, seconds));
         for (std::size_t at = 0; at < bones.size(); ++at) {
             const Index node = bones[at].node;
             from_rest[at] = nearest_rotation(Mat3(world[node] * inverse_or_identity(rest[node])));
+            // A joint between two bones, such as a second of the neck, can only rotate the first.
+            if (const Index tip = tips[at]; tip != no_index && character.nodes[tip].parent != node)
+                from_rest[at] = rotation_between(from_rest[at] * Vec3(rest[tip][3] - rest[node][3]),
+                                                 Vec3(world[tip][3] - world[node][3])) *
+                                from_rest[at];
             const Quat above = at == 0 ? no_rotation : from_rest[plain[at].parent];
             pose.locals[at].rotation = glm::conjugate(above) * from_rest[at];
         }
