@@ -8,6 +8,8 @@
 namespace sinew::vrm {
 namespace {
 
+constexpr const char* public_licence = "https://vrm.dev/licenses/1.0/";
+
 /// For each permission, its values from the strictest, which is also the default.
 const json& permissions() {
     static const json all = json::parse(R"({
@@ -106,6 +108,8 @@ void combine_terms(json& meta, const json& other) {
     };
     add_words(meta, "thirdPartyLicenses", text("thirdPartyLicenses"));
     add_licence_url(meta, text("otherLicenseUrl"));
+    if (meta.value("licenseUrl", json(public_licence)) != text("licenseUrl"))
+        add_licence_url(meta, text("licenseUrl"));
 }
 
 }  // namespace
@@ -146,7 +150,7 @@ json write_terms(const Character& character, const std::string& name, Report& re
                                      : "the licence permits only what all of the inputs' do");
     }
     meta.emplace("name", name);
-    meta.emplace("licenseUrl", "https://vrm.dev/licenses/1.0/");
+    meta.emplace("licenseUrl", public_licence);
     if (meta["authors"].empty()) meta["authors"] = json::array({"unknown"});
     return meta;
 }

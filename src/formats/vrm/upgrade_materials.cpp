@@ -106,7 +106,7 @@ using RenderQueues = std::array<std::set<double>, 2>;
 /// 1.0 keeps only their order: from -9 to 0 without depth, and from 0 to 9 with it.
 std::ptrdiff_t queue_offset(const OldMaterial& old, const RenderQueues& queues) {
     if (old.alpha_mode() != "BLEND") return 0;
-    const auto rank_in = [&](auto first, auto last) {
+    const auto rank_in = [&](auto first, const auto& last) {
         std::ptrdiff_t rank = 0;
         for (; first != last && *first != old.queue() && rank < 9; ++first) ++rank;
         return rank;
