@@ -12,6 +12,7 @@
 #include "edit/vrm_properties.hpp"
 #include "model/math.hpp"
 #include "pose/clip_queries.hpp"
+#include "sinew/model/error.hpp"
 #include "skeleton/hierarchy.hpp"
 #include "skeleton/joint_goals.hpp"
 
