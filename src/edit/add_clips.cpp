@@ -11,6 +11,7 @@
 #include "edit/append_meshes.hpp"
 #include "edit/levels.hpp"
 #include "edit/space.hpp"
+#include "edit/vrm_properties.hpp"
 #include "pose/clip_queries.hpp"
 #include "skeleton/match_skeletons.hpp"
 #include "skeleton/node_finder.hpp"
@@ -239,7 +240,10 @@ void append_clips(Character& character, std::vector<Clip> clips, Report& report)
 void add_clips(Character& character, ClipSource source, Report& report) {
     source.retargeted.empty() ? copy_keys(character, source, report)
                               : take_retargeted(character, source, report);
-    add_credit(character, source.character);
+    add_credit(character, source.character.copyright);
+    // A .vrma has no place for a licence, so a clip that claims no rights leaves the character's.
+    if (!source.character.copyright.empty() || !vrm_metas(source.character).empty())
+        add_vrm_terms(character, source.character);
     for (Clip& clip : source.character.clips) {
         if (is_meaningless(clip.name)) clip.name = source.file_stem;
     }

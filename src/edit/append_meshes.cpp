@@ -65,12 +65,11 @@ void append_meshes(Character& character, Character& more, std::span<const Index>
         character.instances.push_back({nodes[node], first_mesh + mesh, visible});
     for (const auto& [full, mesh, error] : more.levels)
         character.levels.push_back({first_mesh + full, first_mesh + mesh, error});
-    add_credit(character, more);
+    add_credit(character, more.copyright);
+    add_vrm_terms(character, more);
 }
 
-void add_credit(Character& character, const Character& more) {
-    add_vrm_terms(character, more);
-    const std::string& credit = more.copyright;
+void add_credit(Character& character, const std::string& credit) {
     if (character.copyright.find(credit) == std::string::npos)
         character.copyright += (character.copyright.empty() ? "" : "; ") + credit;
 }

@@ -11,7 +11,7 @@ namespace sinew {
 /// there already is shared. Its clips' morph and visibility tracks are renumbered to suit.
 void append_meshes(Character& character, Character& more, std::span<const Index> nodes);
 
-/// Adds the copyright and the VRM terms of `more` to the character's, unless they are there.
-void add_credit(Character& character, const Character& more);
+/// Adds a credit to the character's copyright, unless it is there.
+void add_credit(Character& character, const std::string& credit);
 
 }  // namespace sinew

@@ -1,5 +1,8 @@
+#include "avatar/settings.hpp"
 #include "avatars.hpp"
+#include "edit/draws.hpp"
 #include "edit/space.hpp"
+#include "sinew/check/check.hpp"
 #include "sinew/check/diff.hpp"
 #include "skeleton/hierarchy.hpp"
 
@@ -83,6 +86,8 @@ TEST_F(Vrm, ALicenceIsCarriedOverAndNeverLoosened) {
 
     VrmFile motion(animation);
     motion.key("hips", "translation", {0, 1, 0, 0, 1, 1});
+    EXPECT_EQ(meta_of(open({current, motion})), current.extension("VRMC_vrm")["meta"]);
+    motion.root["asset"]["copyright"] = "Di";
     for (const json& meta : {meta_of(sample_file("hero.fbx")), meta_of(open({current, motion}))}) {
         EXPECT_EQ(meta["avatarPermission"], "onlyAuthor");
         EXPECT_EQ(meta["allowRedistribution"], false);
