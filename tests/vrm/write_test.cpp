@@ -148,6 +148,22 @@ TEST_F(Vrm, ExpressionsFindTheirMorphsInJoinedMeshes) {
     EXPECT_EQ(report.count("vrm-left-out"), 0);
 }
 
+TEST_F(Vrm, SettingsFollowTheRenamingOfNamesakes) {
+    VrmFile file(version1);
+    for (const char* name : {"hair", "hair1", "hair2"}) file.node(name)["name"] = "hair";
+    file.node("leftHand")["name"] = "rightHand";
+    file.root["nodes"][0]["name"] = "head";
+    file.primitive()["extras"]["targetNames"] = {"smile", "smile"};
+    Character character = open({file});
+    const json before = written(character);
+    fix(character);
+    const json after = written(character);
+    EXPECT_NE(after["nodes"], before["nodes"]);
+    EXPECT_NE(after["meshes"], before["meshes"]);
+    EXPECT_EQ(after["extensions"], before["extensions"]);
+    EXPECT_EQ(report.count("vrm-left-out"), 0);
+}
+
 TEST_F(Vrm, AnAPosedFigureInAnySpaceGetsATPoseAndKeepsItsSkin) {
     const Character hero = sample_file("hero.fbx");
     Character odd = hero;

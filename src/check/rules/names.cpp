@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "avatar/renames.hpp"
 #include "base/messages.hpp"
 #include "check/rules/rules.hpp"
 #include "skeleton/hierarchy.hpp"
@@ -55,7 +56,9 @@ void add_repeats(const std::vector<Named>& items, const std::map<Index, std::str
          {},
          Repair{fmt::format("renamed {} to {}", counted(renamed.size(), noun), list_names(fresh)),
                 [renamed, items_of](Character& character) {
-                    for (const auto& [at, name] : renamed) items_of(character)[at].name = name;
+                    avatar::rename_with_settings(character, [&] {
+                        for (const auto& [at, name] : renamed) items_of(character)[at].name = name;
+                    });
                     return 0.0;
                 }}});
 }

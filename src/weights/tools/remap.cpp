@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "avatar/renames.hpp"
 #include "base/messages.hpp"
 #include "skeleton/unique_names.hpp"
 #include "weights/tools/joined_mesh.hpp"
@@ -82,7 +83,9 @@ void remap_joints(Character& character, std::span<const JointMapping> mappings,
     const std::vector<Index> meshes = within.skinned_meshes(character);
     const Plan plan = make_plan(character, mappings, within, report);
     for (const Index mesh : meshes) merge(character, mesh, plan, within, report);
-    for (const auto& [node, name] : plan.names) character.nodes[node].name = name;
+    avatar::rename_with_settings(character, [&] {
+        for (const auto& [node, name] : plan.names) character.nodes[node].name = name;
+    });
     report.note("joints-renamed", "renamed joints", plan.names.size());
     report.note("joints-merged", "gave the weights of joints to others", plan.successors.size());
 }
