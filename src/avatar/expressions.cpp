@@ -15,7 +15,7 @@
 namespace sinew::avatar {
 namespace {
 
-/// Each preset, and the key by which other expressions subdue it.
+/// Each preset, and the key by which other expressions override it.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 18> presets{
     {{"happy", ""},
      {"angry", ""},
@@ -59,8 +59,8 @@ std::map<MorphPlace, double> morphs_of(const Character& character, const Json& e
 struct PlayedExpression {
     const Keys<double>* keys = nullptr;
     bool is_binary = false;
-    std::string_view subdued_by;
-    /// By the key of what it subdues: whether it blocks that, or else blends it out.
+    std::string_view overridden_by;
+    /// By the key of what it overrides: whether it blocks that, or else blends it out.
     std::map<std::string_view, bool> overrides;
     std::map<MorphPlace, double> morphs;
 
@@ -73,25 +73,25 @@ struct PlayedExpression {
 PlayedExpression read_rules(const std::string& name, const Json& source) {
     PlayedExpression played{.is_binary = source["isBinary"].flag()};
     if (const auto preset = find_preset(name); preset != presets.end())
-        played.subdued_by = preset->second;
+        played.overridden_by = preset->second;
     for (const char* key : {"overrideMouth", "overrideBlink", "overrideLookAt"}) {
         const std::string_view how = source[key].text("none");
-        if (how != "none" && key != played.subdued_by) played.overrides[key] = how == "block";
+        if (how != "none" && key != played.overridden_by) played.overrides[key] = how == "block";
     }
     return played;
 }
 
 std::map<MorphPlace, double> mix_expressions(std::span<const PlayedExpression> all,
                                              double seconds) {
-    std::map<std::string_view, double> subdued;
+    std::map<std::string_view, double> overridden;
     for (const PlayedExpression& one : all) {
         const double weight = one.weight_at(seconds);
         for (const auto& [key, blocks] : one.overrides)
-            subdued[key] += blocks ? std::ceil(weight) : weight;
+            overridden[key] += blocks ? std::ceil(weight) : weight;
     }
     std::map<MorphPlace, double> weights;
     for (const PlayedExpression& one : all) {
-        const double left = std::max(0.0, 1 - subdued[one.subdued_by]);
+        const double left = std::max(0.0, 1 - overridden[one.overridden_by]);
         const double weight = one.weight_at(seconds) * (one.is_binary ? std::floor(left) : left);
         for (const auto& [place, share] : one.morphs) weights[place] += share * weight;
     }
@@ -118,7 +118,7 @@ std::vector<MorphBind> MorphFinder::find(const Json& bind, const Settings& setti
     const Index node = settings.node(bind["node"]);
     std::vector<MorphBind> found;
     for (const auto& [instance, morph, unit] : labelled(bind["morph"].text())) {
-        if (node == no_index || character_.instances[instance].node == node)
+        if (!bind["node"] || character_.instances[instance].node == node)
             found.push_back({instance, morph, bind["weight"].number(1)});
     }
     return found;
@@ -134,6 +134,19 @@ std::map<std::string, Json> list_expressions(const Json& expressions) {
         for (const std::string& name : group.keys()) all.try_emplace(name, group[name]);
     }
     return all;
+}
+
+std::set<Index> nodes_with_own_mesh_settings(const Character& character) {
+    const Settings settings(character);
+    std::set<Index> nodes;
+    for (const auto& [name, source] : list_expressions(settings.main()["expressions"])) {
+        for (const Json& bind : source["morphTargetBinds"].items())
+            nodes.insert(settings.node(bind["node"]));
+    }
+    for (const Json& note : settings.main()["firstPerson"]["meshAnnotations"].items()) {
+        if (note["type"].raw() != "auto") nodes.insert(settings.node(note["node"]));
+    }
+    return nodes;
 }
 
 void check_expressions(const Character& character, const Settings& settings) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "avatar/settings.hpp"
 #include "sinew/model/report.hpp"
 
@@ -31,6 +33,10 @@ const char* expression_group(std::string_view name);
 
 /// The members of both groups, by name.
 std::map<std::string, Json> list_expressions(const Json& expressions);
+
+/// Those whose meshes would lose a setting if they were joined or split: an expression of a morph
+/// whose name is not theirs alone, or a first-person view other than `auto`.
+std::set<Index> nodes_with_own_mesh_settings(const Character& character);
 
 /// Throws `Error` if one is malformed.
 void check_expressions(const Character& character, const Settings& settings);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "sinew/model/character.hpp"
 #include "sinew/model/report.hpp"
 
@@ -16,8 +18,9 @@ std::size_t count_draws(const Character& character);
 std::size_t palette_size(const Mesh& mesh);
 
 /// Makes one mesh of the instances that share materials, directly or through others. The report
-/// has the draws before and after, and each instance that stays apart with the reason.
-void join_by_material(Character& character, Report& report);
+/// has the draws before and after, and each instance that stays apart with the reason. Those on
+/// `vrm_nodes` have VRM settings of their own, and stay apart.
+void join_by_material(Character& character, Report& report, const std::set<Index>& vrm_nodes = {});
 
 /// Replaces each mesh whose palette has more than `most_joints` by pieces that have only the joints
 /// that they use, and any `BindRecords`. Throws `Error` with `ErrorCode::mismatch`, having changed

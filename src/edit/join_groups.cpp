@@ -241,13 +241,17 @@ std::vector<MorphId> morph_ids(const Mesh& mesh) {
     return ids;
 }
 
-std::vector<std::vector<JoinPart>> find_join_groups(const Character& character, Report& report) {
+std::vector<std::vector<JoinPart>> find_join_groups(const Character& character,
+                                                    const std::set<Index>& vrm_nodes,
+                                                    Report& report) {
     const std::vector<Index> order = join_order(character);
     TraitFinder finder(character);
     std::vector<JoinTraits> traits;
     std::map<Index, std::vector<Index>> parts_of_material;
     for (Index part = 0; part < order.size(); ++part) {
         traits.push_back(finder.traits_of(order[part]));
+        if (vrm_nodes.contains(character.instances[order[part]].node))
+            traits.back().obstacle = "a VRM expression or first-person setting is for it alone";
         const Mesh& mesh = character.meshes[character.instances[order[part]].mesh];
         for (const Index material : materials_in(mesh)) parts_of_material[material].push_back(part);
     }

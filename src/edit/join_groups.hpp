@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "sinew/model/character.hpp"
 #include "sinew/model/report.hpp"
@@ -21,6 +22,8 @@ struct JoinPart {
 
 /// Lists of two or more. The first of each is its largest skinned part, if it has one, and skins by
 /// the method that all can. Notes each instance that shares a material and must stay apart.
-std::vector<std::vector<JoinPart>> find_join_groups(const Character& character, Report& report);
+std::vector<std::vector<JoinPart>> find_join_groups(const Character& character,
+                                                    const std::set<Index>& vrm_nodes,
+                                                    Report& report);
 
 }  // namespace sinew

@@ -181,9 +181,10 @@ void remove_emptied_nodes(Character& character, const std::set<Index>& emptied) 
 
 }  // namespace
 
-void join_by_material(Character& character, Report& report) {
+void join_by_material(Character& character, Report& report, const std::set<Index>& vrm_nodes) {
     const std::size_t draws = count_draws(character);
-    const std::vector<std::vector<JoinPart>> groups = find_join_groups(character, report);
+    const std::vector<std::vector<JoinPart>> groups =
+        find_join_groups(character, vrm_nodes, report);
     if (groups.empty()) {
         report.note("meshes-joined", fmt::format("no meshes could be joined: {}, as before",
                                                  counted(draws, "draw")));

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "avatar/settings.hpp"
+#include "avatar/expressions.hpp"
 #include "avatar/t_pose.hpp"
+#include "base/messages.hpp"
 #include "base/progress.hpp"
 #include "edit/draws.hpp"
 #include "edit/levels.hpp"
@@ -95,14 +96,27 @@ Packing measure_packing(ByteView file) {
 }
 
 /// Joins and splits meshes. That must move nothing, so `whole` keeps them as they were.
-void regroup_meshes(Character& character, const ConvertOptions& options,
+void regroup_meshes(Character& character, const Format& format, const ConvertOptions& options,
                     std::optional<Character>& whole, Report& report) {
     if ((!options.join_meshes && !options.max_joints) || character.instances.empty()) return;
     drop_outdated_levels(character, report);
     if (whole) drop_levels(*whole);
     if (options.verify && !whole) whole = character;
-    if (options.join_meshes) join_by_material(character, report);
-    if (options.max_joints) split_by_palette(character, *options.max_joints, report);
+    std::set<Index> vrm_nodes;
+    if (format.holds.needs_t_pose) vrm_nodes = avatar::nodes_with_own_mesh_settings(character);
+    if (options.join_meshes) join_by_material(character, report, vrm_nodes);
+    if (!options.max_joints) return;
+    for (const Instance& instance : character.instances) {
+        const Mesh& mesh = character.meshes[instance.mesh];
+        if (!vrm_nodes.contains(instance.node) || palette_size(mesh) <= *options.max_joints)
+            continue;
+        report.lose(
+            "vrm-left-out",
+            fmt::format(
+                "only the first piece of {} keeps its own VRM expressions and first-person setting",
+                in_quotes(mesh.name)));
+    }
+    split_by_palette(character, *options.max_joints, report);
 }
 
 /// Changes that the output's convention asks for, and that are no error: it is measured after them.
@@ -197,7 +211,7 @@ FileSet encode_target(Character character, const Target& target, Destination des
     meet_convention(character, format, target, report);
     if (!options.edits.drop_meshes) encode_textures(character, format, options, report);
     std::optional<Character> whole = apply_lossy_options(character, format, options, report);
-    regroup_meshes(character, options, whole, report);
+    regroup_meshes(character, format, options, whole, report);
     const WriteOptions write = options_to_write(character, whole, format, options, report);
     // A recipe's outputs may leave out the meshes for themselves.
     if (!options.edits.drop_meshes) add_levels(character, options, report, conversion);

@@ -148,6 +148,53 @@ TEST_F(Vrm, ExpressionsFindTheirMorphsInJoinedMeshes) {
     EXPECT_EQ(report.count("vrm-left-out"), 0);
 }
 
+TEST_F(Vrm, MeshesStayApartIfJoiningWouldChangeAnExpressionOrTheFirstPersonView) {
+    for (const bool shares_names : {false, true}) {
+        // The face is `thirdPersonOnly` in 0.x.
+        VrmFile file(shares_names ? version1 : version0);
+        file.add("brow", "head", {0, 0.1, 0});
+        file.root["meshes"].push_back(file.root["meshes"][0]);
+        if (!shares_names) file.root["meshes"][1]["primitives"][0].erase("targets");
+        file.node("brow")["mesh"] = 1;
+        convert(std::array{save("a.vrm", file)}, path("b.vrm"), report, {.join_meshes = true});
+        const json out = written(read_character(path("b.vrm"), report));
+        EXPECT_EQ(out["meshes"].size(), 2);
+        const json& happy = out["extensions"]["VRMC_vrm"]["expressions"]["preset"]["happy"];
+        EXPECT_EQ(name_at(out, happy.at("morphTargetBinds")[0]["node"]), "face");
+    }
+    EXPECT_EQ(report.count("vrm-left-out"), 0);
+}
+
+TEST_F(Vrm, AnExpressionOfALostMeshDoesNotMoveAnotherWithItsMorphNames) {
+    VrmFile file(version1);
+    file.add("brow", "head", {0, 0.1, 0});
+    file.root["meshes"].push_back(file.root["meshes"][0]);
+    file.node("brow")["mesh"] = 1;
+    Character character = open({file});
+    character.instances.erase(character.instances.begin());
+    character.nodes[node_named(character, "face")].name = "gone";
+    const json out = written(character);
+    EXPECT_FALSE(out["extensions"]["VRMC_vrm"]["expressions"]["preset"]["happy"].contains(
+        "morphTargetBinds"));
+}
+
+TEST_F(Vrm, SplittingAMeshWithSettingsOfItsOwnIsNotVerified) {
+    write_character(sample_file("hero.fbx"), path("a.vrm"), report);
+    Character hero = read_character(path("a.vrm"), report);
+    const auto skinned = std::ranges::max(hero.instances, {}, [&](const Instance& one) {
+        return palette_size(hero.meshes[one.mesh]);
+    });
+    json settings = avatar::Settings(hero).root().raw();
+    const std::array inputs{path("a.vrm")};
+    EXPECT_TRUE(convert(inputs, path("b.vrm"), report, {.max_joints = 12}).verified);
+    settings["extensions"]["VRMC_vrm"]["firstPerson"]["meshAnnotations"][0] = {
+        {"node", hero.nodes[skinned.node].name}, {"type", "both"}};
+    avatar::store_settings(hero, settings);
+    write_character(hero, path("c.vrm"), report);
+    EXPECT_FALSE(
+        convert(std::array{path("c.vrm")}, path("b.vrm"), report, {.max_joints = 12}).verified);
+}
+
 TEST_F(Vrm, SettingsFollowTheRenamingOfNamesakes) {
     VrmFile file(version1);
     for (const char* name : {"hair", "hair1", "hair2"}) file.node(name)["name"] = "hair";

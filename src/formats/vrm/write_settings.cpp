@@ -85,6 +85,8 @@ public:
         avatar::find_springs(character_, settings_);
         change_space_of(main["lookAt"], settings_.main()["lookAt"], settings_);
         if (springs) change_space_of(extensions[avatar::spring_extension], springs, settings_);
+        // They are listed anew. That of a mesh which is gone is no loss.
+        if (main["firstPerson"].is_object()) main["firstPerson"].erase("meshAnnotations");
         number(extensions);
         if (settings_.root().extension(avatar::avatar_extension)) {
             number_morphs(main);
