@@ -35,6 +35,20 @@ TEST_F(Vrm, Version0FacesBackwardAndItsThumbsKeepTheirFirstJoint) {
     EXPECT_EQ(std::ranges::count(check(character), "vrm-facing", &Finding::rule), 0);
 }
 
+TEST_F(Vrm, Version0MayHaveMinusOneForAReferenceAndCapitalsInAPreset) {
+    VrmFile file(version0);
+    file.node("hair").update({{"mesh", -1}, {"skin", -1}, {"translation", {-1, 0, 0}}});
+    file.attributes()["TANGENT"] = -1;
+    file.primitive()["targets"][0].update({{"NORMAL", -1}, {"TANGENT", -1}});
+    file.root["materials"][0]["occlusionTexture"] = {{"index", -1}, {"texCoord", 0}};
+    file.extension("VRM")["blendShapeMaster"]["blendShapeGroups"][0]["presetName"] = "Joy";
+    const Character character = open({file});
+    EXPECT_TRUE(near(stored_place(character, "hair"), {-1, 1.6, 0}));
+    EXPECT_EQ(character.meshes.at(0).morphs.size(), 2);
+    EXPECT_TRUE(
+        written(character)["extensions"]["VRMC_vrm"]["expressions"]["preset"].contains("happy"));
+}
+
 TEST_F(Vrm, AnAnimationRotatesBonesFromTheirTPoseWhateverTheirAxes) {
     VrmFile motion(animation, 2);
     // About its own length, so that the arm stays where it is.

@@ -244,6 +244,7 @@ Character read(Input& input) {
     if (is_old) {
         upgrade_extensions(document, root);
         upgrade_materials(document, root);
+        remove_unset_references(root);
     }
     json settings = take_settings(root, input.report());
     document.replace_root(root);

@@ -5,6 +5,7 @@
 #include "avatar/expressions.hpp"
 #include "avatar/springs.hpp"
 #include "formats/gltf/asset.hpp"
+#include "io/text.hpp"
 
 namespace sinew::vrm {
 namespace {
@@ -29,7 +30,7 @@ public:
           nodes_(document.root()["nodes"]),
           old_(document.root().extension(old_extension)) {
         for (Index node = 0; node < nodes_.size(); ++node) {
-            if (const Json mesh = nodes_.item(node)["mesh"])
+            if (const Json mesh = nodes_.item(node)["mesh"]; is_set(mesh))
                 nodes_of_mesh_[mesh.number()].push_back(node);
         }
         const Json materials = document.root()["materials"];
@@ -75,7 +76,7 @@ public:
         for (const Json& group : old_["blendShapeMaster"]["blendShapeGroups"].items()) {
             // VRoid has this later preset under a name of its own.
             const std::string_view own = group["name"].text("");
-            const std::string name = renamed(presets, group["presetName"].text(""),
+            const std::string name = renamed(presets, lower_case(group["presetName"].text("")),
                                              own == "Surprised" ? "surprised" : own);
             if (!all[avatar::expression_group(name)].emplace(name, expression(group)).second)
                 document_.report().warn("vrm-left-out",
@@ -211,7 +212,28 @@ private:
     std::set<Index> swinging_;
 };
 
+/// Leaves extras and extensions alone. Returns whether `part` is a texture that is not set.
+bool remove_unset_in(json& part) {
+    if (!part.is_structured()) return false;
+    const bool is_unset = part.is_object() && part.value("index", json()) == -1;
+    for (auto member = part.begin(); member != part.end();) {
+        // Of the other numbers in glTF, only the scale of a normal map can be negative.
+        const bool is_reference = part.is_object() && member.key() != "scale";
+        const bool is_own =
+            part.is_array() || (member.key() != "extras" && member.key() != "extensions");
+        const bool goes = is_own && (remove_unset_in(*member) || *member == -1) && is_reference;
+        member = goes ? part.erase(member) : std::next(member);
+    }
+    return is_unset;
+}
+
 }  // namespace
+
+void remove_unset_references(json& root) {
+    for (const char* list : {"nodes", "meshes", "skins", "materials", "textures", "accessors"}) {
+        if (root.contains(list)) remove_unset_in(root[list]);
+    }
+}
 
 void upgrade_extensions(gltf::Document& document, json& root) {
     Upgrader upgrader(document);

@@ -10,6 +10,9 @@ namespace sinew::vrm {
 /// +Z; its nodes and meshes stay as they are.
 void upgrade_extensions(gltf::Document& document, json& root);
 
+/// Removes what early exporters wrote for a reference that is not set: -1.
+void remove_unset_references(json& root);
+
 /// Gives the materials what `materialProperties` say, with MToon 1.0.
 void upgrade_materials(gltf::Document& document, json& root);
 
