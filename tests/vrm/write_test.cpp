@@ -211,6 +211,14 @@ TEST_F(Vrm, SettingsFollowTheRenamingOfNamesakes) {
     EXPECT_EQ(report.count("vrm-left-out"), 0);
 }
 
+TEST_F(Vrm, AnOutlineOnTheScreenIsMeasuredByItsWholeHeight) {
+    VrmFile file(version0);
+    file.extension("VRM")["materialProperties"][0]["floatProperties"]["_OutlineWidthMode"] = 2;
+    const json out = written(open({file}));
+    EXPECT_EQ(out["materials"][0]["extensions"]["VRMC_materials_mtoon"]["outlineWidthFactor"],
+              0.0025);
+}
+
 TEST_F(Vrm, AnAPosedFigureInAnySpaceGetsATPoseAndKeepsItsSkin) {
     const Character hero = sample_file("hero.fbx");
     Character odd = hero;

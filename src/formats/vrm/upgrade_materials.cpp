@@ -84,7 +84,8 @@ json upgrade_toon(const OldMaterial& old) {
         {"parametricRimLiftFactor", old.number("_RimLift", 0)},
         {"rimLightingMixFactor", old.number("_RimLightingMix", 0)},
         {"outlineWidthMode", outline == 2 ? "screenCoordinates" : outline_mode},
-        {"outlineWidthFactor", old.number("_OutlineWidth", 0) / 100},
+        // From centimetres, or from hundredths of half of the screen's height.
+        {"outlineWidthFactor", old.number("_OutlineWidth", 0) / (outline == 2 ? 200 : 100)},
         {"outlineColorFactor", old.color("_OutlineColor", Vec3(0))},
         {"outlineLightingMixFactor",
          old.number("_OutlineColorMode", 0) == 1 ? old.number("_OutlineLightingMix", 1) : 0},
