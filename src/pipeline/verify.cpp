@@ -98,6 +98,8 @@ std::string find_cause(const Diff& found, const Character& source, const Charact
             causes.emplace_back("morphs left out");
     }
     if (report.count("scale-left-out") > 0) causes.emplace_back("scale left out");
+    if (report.count("vrma-motion-left-out") > 0)
+        causes.emplace_back("a .vrma only rotates human bones and moves the hips");
     // Rounding is always there, so it is named only where nothing but weights differs.
     if (causes.empty() && has("weights") && format.holds.has_whole_percent_weights)
         causes.emplace_back("whole-percent weights");

@@ -211,6 +211,29 @@ TEST_F(Vrm, SettingsFollowTheRenamingOfNamesakes) {
     EXPECT_EQ(report.count("vrm-left-out"), 0);
 }
 
+TEST_F(Vrm, AnAnimationGivesTheRotationOfAnotherJointToTheBonesBelowAndSaysWhatRemains) {
+    VrmFile file(animation);
+    file.node("leftUpperArm").erase("children");
+    file.add("twist", "leftUpperArm", {0.15, 0, 0});
+    file.node("twist")["children"] = {file.number("leftLowerArm")};
+    file.node("leftLowerArm")["translation"] = {0.15, 0, 0};
+    file.rotate("twist", Quat(1, 0, 0, 0), turn(60, {0, 1, 0}));
+    const std::array inputs{save("a.vrma", file)};
+    const Conversion conversion = convert(inputs, path("b.vrma"), report);
+    ASSERT_FALSE(conversion.verified);
+    EXPECT_TRUE(contains(conversion.reasons[0], "only rotates human bones"));
+
+    const Character back = read_character(path("b.vrma"), report);
+    EXPECT_TRUE(near(place_at(back, "leftHand", 1) - place_at(back, "leftLowerArm", 1),
+                     turn(60, {0, 1, 0}) * Vec3(0.3, 0, 0)));
+    // The bent upper arm spans 300 * cos(30 degrees) mm, and the straight one 300.
+    const auto entry =
+        std::ranges::find(report.entries(), "vrma-motion-left-out", &Report::Entry::id);
+    ASSERT_NE(entry, report.entries().end());
+    EXPECT_TRUE(contains(entry->message, "\"twist\""));
+    EXPECT_TRUE(contains(entry->message, "40.2 mm"));
+}
+
 TEST_F(Vrm, AnOutlineOnTheScreenIsMeasuredByItsWholeHeight) {
     VrmFile file(version0);
     file.extension("VRM")["materialProperties"][0]["floatProperties"]["_OutlineWidthMode"] = 2;

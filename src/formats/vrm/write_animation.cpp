@@ -1,3 +1,4 @@
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -86,6 +87,34 @@ std::vector<NodeTrack> bone_tracks(const Character& character, std::span<const a
     return finish_tracks(plain, std::move(tracks));
 }
 
+/// Says which motion the format cannot hold, and how far that leaves the bones from their places.
+void report_other_motion(const Character& source, std::span<const avatar::Bone> bones,
+                         const Character& motion, Report& report) {
+    std::set<std::string> names;
+    double worst = 0;
+    for (const double seconds : posing_times(source.clips[0])) {
+        const Pose pose = sample_pose(source, source.clips[0], seconds);
+        const auto wanted = world_matrices(source, pose);
+        const auto held = world_matrices(motion, sample_pose(motion, motion.clips[0], seconds));
+        for (std::size_t at = 0; at < bones.size(); ++at)
+            worst = std::max(worst, glm::distance(wanted[bones[at].node][3], held[at][3]));
+        for (const NodeTrack& track : source.clips[0].node_tracks) {
+            const Node& node = source.nodes[track.node];
+            Transform local = pose.locals[track.node];
+            if (std::ranges::count(bones, track.node, &avatar::Bone::node) > 0)
+                local.rotation = node.local.rotation;
+            if (max_difference(local.matrix(), node.local.matrix()) > 1e-4 &&
+                track.node != bones[0].node && is_below(source.nodes, track.node, bones[0].node))
+                names.insert(node.name);
+        }
+    }
+    if (names.empty()) return;
+    report.warn("vrma-motion-left-out",
+                fmt::format("a .vrma cannot hold all of the motion of {}: the human bones below "
+                            "take up any rotation, and are at most {:.1f} mm from their places",
+                            list_names(std::vector(names.begin(), names.end()), 6), worst * 1000));
+}
+
 /// Moves the keys of a source's gaze to a node of `motion`, and returns that or `no_index`.
 Index move_gaze(Character& source, const avatar::Settings& settings, Character& motion) {
     const Index gaze = settings.node(settings.main()["lookAt"]["node"]);
@@ -150,6 +179,7 @@ void write_animation(const Character& character, Output& output) {
     clip.node_tracks = bone_tracks(source, bones, rest, motion.nodes);
     clip.morph_tracks.clear();
     clip.visibility_tracks.clear();
+    report_other_motion(source, bones, motion, report);
     const Index gaze = move_gaze(source, settings, motion);
     avatar::ExpressionKeys keys = avatar::take_expressions(source, report)[0];
     keys.merge(avatar::expressions_in(source, source.clips[0], report));
