@@ -21,6 +21,7 @@ sinew_layer(geometry LIBRARIES meshoptimizer::meshoptimizer nanoflann::nanoflann
 sinew_layer(skeleton)
 sinew_layer(animation ALSO sinew/pipeline)
 sinew_layer(edit)
+sinew_layer(avatar LIBRARIES nlohmann_json::nlohmann_json)
 sinew_layer(weights/tools LIBRARIES Eigen3::Eigen)
 sinew_layer(weights/transfer LIBRARIES Eigen3::Eigen)
 sinew_layer(weights/bind LIBRARIES Eigen3::Eigen)
@@ -58,6 +59,9 @@ sinew_format(mmd)
 sinew_format(obj)
 sinew_format(sinew)
 sinew_format(usd nlohmann_json::nlohmann_json)
+# VRM is glTF with extensions.
+sinew_layer(formats/vrm ONLY ${below_formats} formats formats/gltf
+            LIBRARIES nlohmann_json::nlohmann_json)
 sinew_format(weight_maps)
 sinew_format(weight_table)
 sinew_layer(formats)

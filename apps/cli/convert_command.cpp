@@ -93,10 +93,11 @@ Command convert_command() {
                     "  sinew convert hero.fbx walk.fbx run.bvh --root-motion strip -o hero.glb\n"
                     "  sinew convert hero.fbx --up z --units cm --tolerance 1mm -o hero.sinew\n"
                     "  sinew convert hero.blend -o hero.mesh"};
-    arguments->output.add_to(command,
-                             "The file to write: .glb, .gltf, .fbx, .usdz, .usda, .sinew, .obj, .ma, .bvh, .mesh "
-                             "or .skeleton_anim; a .mb with new weights; or "
-                             "only the weights as .csv, .xml, .json, .jSkin or .weightMap");
+    arguments->output.add_to(
+        command,
+        "The file to write: .glb, .gltf, .fbx, .usdz, .usda, .vrm, .vrma, .sinew, .obj, .ma, .bvh, "
+        ".mesh or .skeleton_anim; a .mb with new weights; or "
+        "only the weights as .csv, .xml, .json, .jSkin or .weightMap");
     arguments->add_shared_options_to(command);
     command.add("Retargeting", {{"--no-retarget", "",
                                  "Copy the keys of added clips, even those for another humanoid",

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "edit/vrm_properties.hpp"
+
 namespace sinew {
 namespace {
 
@@ -64,6 +66,7 @@ void append_meshes(Character& character, Character& more, std::span<const Index>
     for (const auto& [full, mesh, error] : more.levels)
         character.levels.push_back({first_mesh + full, first_mesh + mesh, error});
     add_credit(character, more.copyright);
+    add_vrm_terms(character, more);
 }
 
 void add_credit(Character& character, const std::string& credit) {

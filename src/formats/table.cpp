@@ -19,6 +19,7 @@
 #include "formats/obj/obj.hpp"
 #include "formats/sinew/sinew_file.hpp"
 #include "formats/usd/usd.hpp"
+#include "formats/vrm/vrm.hpp"
 #include "formats/weight_maps/weight_maps.hpp"
 #include "formats/weight_table/weight_table.hpp"
 #include "io/bytes.hpp"
@@ -37,7 +38,8 @@ constexpr Capabilities sinew_holds{.space = states_all,
                                    .compresses = true,
                                    .images = ImagePlace::either,
                                    .has_webp = true,
-                                   .has_levels = true};
+                                   .has_levels = true,
+                                   .has_vrm_settings = true};
 constexpr Capabilities fbx_holds{.space = states_axes,
                                  .metres_per_unit = 0.01,
                                  .traits = phong,
@@ -57,6 +59,17 @@ constexpr Capabilities obj_holds{.space = states_nothing,
                                  .traits = {.has_own_materials = false, .has_pbr = false},
                                  .has_metadata = false,
                                  .images = ImagePlace::beside};
+constexpr Capabilities vrm_holds{.traits = {.colors_tint = true},
+                                 .has_events = true,
+                                 .images = ImagePlace::inside,
+                                 .needs_t_pose = true,
+                                 .has_vrm_settings = true};
+constexpr Capabilities vrma_holds{.traits = {.has_rest_rotations = false},
+                                  .has_visibility_keys = false,
+                                  .names_clips = false,
+                                  .has_events = true,
+                                  .needs_t_pose = true,
+                                  .has_vrm_settings = true};
 constexpr Capabilities map_holds{.has_dual_quaternions = false, .is_weights_only = true};
 
 constexpr Capabilities gltf_holds(ImagePlace images) {
@@ -65,7 +78,8 @@ constexpr Capabilities gltf_holds(ImagePlace images) {
             .compresses = true,
             .images = images,
             .has_webp = true,
-            .has_levels = true};
+            .has_levels = true,
+            .has_vrm_settings = true};
 }
 
 constexpr Capabilities usd_holds(ImagePlace images) {
@@ -122,12 +136,15 @@ constexpr std::array formats{
     Format{"mGear skin", ".gSkin", jskin::recognises_pickle, jskin::read_pickle, nullptr,
            weights_hold(0.01, true)},
     Format{"COLLADA", ".dae", collada::recognises, collada::read, nullptr, {.traits = phong}},
+    Format{"VRM", ".vrm", vrm::recognises, vrm::read, vrm::write, vrm_holds, nullptr,
+           gltf::report_what_only_gltf_holds, nullptr, gltf::pack_maps},
+    Format{"VRM animation", ".vrma", vrm::recognises_animation, vrm::read, vrm::write_animation,
+           vrma_holds, nullptr, gltf::report_what_only_gltf_holds},
     Format{"glTF", ".glb", gltf::recognises, gltf::read, gltf::write_binary,
            gltf_holds(ImagePlace::inside), nullptr, gltf::report_what_only_gltf_holds, nullptr,
            gltf::pack_maps},
     Format{"glTF", ".gltf", nullptr, gltf::read, gltf::write_text, gltf_holds(ImagePlace::beside),
-           nullptr, nullptr, nullptr, gltf::pack_maps},
-    Format{"glTF", ".vrm", nullptr, gltf::read, nullptr, gltf_holds(ImagePlace::inside)},
+           nullptr, gltf::report_what_only_gltf_holds, nullptr, gltf::pack_maps},
     Format{"Maya binary", ".mb", maya::recognises_binary, maya::read, maya::write_binary,
            maya_holds},
     Format{"Maya ASCII", ".ma", maya::recognises, maya::read, maya::write, maya_holds},

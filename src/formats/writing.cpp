@@ -3,6 +3,7 @@
 #include "base/progress.hpp"
 #include "base/report_file.hpp"
 #include "edit/levels.hpp"
+#include "edit/vrm_properties.hpp"
 #include "formats/steps.hpp"
 #include "formats/table.hpp"
 #include "io/interrupts.hpp"
@@ -64,6 +65,14 @@ FileSet encode_character(const Character& character, const std::filesystem::path
                             count_levels(character));
             return encode_character(at_level(character, 0), path, report, options, destination);
         }
+        if (!format.holds.has_vrm_settings && !format.holds.is_weights_only &&
+            scene_property(character, vrm_settings_name) != nullptr) {
+            report.note("vrm-left-out",
+                        "left out VRM's roles, expressions, springs and constraints");
+            Character plain = character;
+            remove_vrm_settings(plain);
+            return encode_character(plain, path, report, options, destination);
+        }
         if (!format.holds.takes_weight_sets) require_more_than_weights(character);
         Output output{path,
                       options,
@@ -84,8 +93,8 @@ FileSet encode_character(const Character& character, const std::filesystem::path
         if (!format.holds.has_events && !format.holds.is_weights_only)
             report_events(character, report);
         if (const Format* source = format_of(character);
-            source != nullptr && source->report_record != nullptr && source->name != format.name &&
-            !format.holds.is_weights_only)
+            source != nullptr && source->report_record != nullptr &&
+            source->report_record != format.report_record && !format.holds.is_weights_only)
             source->report_record(character, report);
         throw_if_cancelled(report);
         return std::move(output.set);

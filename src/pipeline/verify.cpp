@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "avatar/animation.hpp"
 #include "base/messages.hpp"
 #include "base/progress.hpp"
 #include "check/diff/joints.hpp"
@@ -97,6 +98,8 @@ std::string find_cause(const Diff& found, const Character& source, const Charact
             causes.emplace_back("morphs left out");
     }
     if (report.count("scale-left-out") > 0) causes.emplace_back("scale left out");
+    if (report.count("vrma-motion-left-out") > 0)
+        causes.emplace_back("a .vrma only rotates human bones and moves the hips");
     // Rounding is always there, so it is named only where nothing but weights differs.
     if (causes.empty() && has("weights") && format.holds.has_whole_percent_weights)
         causes.emplace_back("whole-percent weights");
@@ -145,7 +148,8 @@ void measure(const Character& source, const Character& back, const Format& forma
         return std::ranges::any_of(clip.morph_tracks,
                                    [](const MorphTrack& track) { return changes(track.weight); });
     };
-    if (is_motion_only && std::ranges::any_of(source.clips, plays_morphs))
+    if (is_motion_only && std::ranges::any_of(source.clips, plays_morphs) &&
+        !(avatar::has_settings(back) && avatar::plays_same_morphs(source, back)))
         reasons.emplace_back("morphs: the output lacks their keys");
     if (found.is_sampled) {
         reasons.push_back(fmt::format(

@@ -10,6 +10,7 @@
 #include "support/mmd_files.hpp"
 #include "support/pickles.hpp"
 #include "support/support.hpp"
+#include "support/vrm_file.hpp"
 #include "targets.hpp"
 
 namespace sinew::test {
@@ -117,6 +118,7 @@ std::vector<std::string> seeds_for(const FuzzTarget& target) {
     if (target.name == "fbx") return {as("a.fbx"), text_fbx()};
     if (target.name == "gltf")
         return {as("a.gltf"), as("a.glb"), std::string(as_text(rich_gltf().glb()))};
+    if (target.name == "vrm") return vrm_seeds(next_file);
     if (target.name == "book")
         return {as("a.mesh"), written(target, "a.mesh", {.book_chapter = 20})};
     if (target.name == "sinew")

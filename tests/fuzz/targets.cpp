@@ -14,6 +14,7 @@
 #include "runtime/checksum.hpp"
 #include "sinew/runtime/player.hpp"
 #include "sinew/runtime/skinning.hpp"
+#include "sinew/runtime/spring_groups.hpp"
 #include "sinew/sinew.hpp"
 #include "skeleton/humanoid.hpp"
 #include "support/animate_every_way.hpp"
@@ -47,6 +48,8 @@ void play(ByteView file) {
     animate_every_way(*asset, *asset);
     animate_every_way(*asset, other);
     animate_every_way(other, *asset);
+    for (const runtime::SpringGroup& group : runtime::spring_groups(*asset))
+        std::ignore = runtime::Springs(*asset, group.chains, group.colliders);
     runtime::Player player(*asset, {0});
     for (const runtime::Clip& clip : asset->clips) {
         player.cross_fade(clip, 0.5F);
@@ -88,8 +91,8 @@ void use(const Character& character, std::size_t choice) {
 
     std::ignore = find_humanoid(character);
 
-    constexpr std::array outputs{"o.glb", "o.fbx", "o.ma",  "o.sinew", "o.mesh",
-                                 "o.bvh", "o.obj", "o.csv", "o.usdz"};
+    constexpr std::array outputs{"o.glb", "o.fbx", "o.ma",  "o.sinew", "o.mesh", "o.bvh",
+                                 "o.obj", "o.csv", "o.vrm", "o.vrma",  "o.usdz"};
     // Writing is slower than reading, so most inputs go without.
     choice %= 5 * outputs.size();
     Report report;
@@ -141,6 +144,7 @@ std::span<const FuzzTarget> fuzz_targets() {
     static const std::vector<FuzzTarget> all{
         {"fbx", "formats/fbx/*", {"a.fbx"}},
         {"gltf", "formats/gltf/*", {"a.gltf", "a.bin"}},
+        {"vrm", "formats/vrm/* avatar/*", {"a.vrm", "a.vrma"}},
         {"maya", "formats/maya/*/*", {"a.ma", "part.ma"}},
         {"mb", "formats/maya/binary/* formats/maya/read/*", {"a.mb", "part.mb"}},
         {"mel", "formats/maya/parse/expression*", {}},
@@ -195,6 +199,9 @@ bool try_input(const FuzzTarget& target, std::string_view input, const fs::path&
     return succeeds([&] {
                // An input that comes to look like a .blend must not start Blender.
                Report report;
+               std::vector inputs{first};
+               if (target.name == "vrm" && fs::exists(folder / "a.vrma"))
+                   inputs.push_back(folder / "a.vrma");
                const Character character =
                    load(inputs, report, {.limits = limits, .blender = folder / "none"});
                use(character, choice);
