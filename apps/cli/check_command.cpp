@@ -50,8 +50,6 @@ void set_budget(AssetBudget& budget, const std::string& setting) {
         throw Error(ErrorCode::usage, "--budget " + name + " cannot be " + text,
                     "Give a whole number from 1, or for bytes a size such as 500kB.");
     }
-    if (budget.*field)
-        throw Error(ErrorCode::usage, "--budget has " + name + " twice", "Give each limit once.");
     budget.*field = static_cast<std::uint64_t>(value);
 }
 

@@ -23,12 +23,10 @@ Character read_with_companions(const InputFile& file, std::vector<InputFile>& ot
 enum class Destination { disk, memory };
 
 /// The two halves of `write_character`: making the files in memory, and putting them on the disk.
-/// `others` are inputs that are no part of the first, which `in_place` does not allow to change.
 FileSet encode_character(const Character& character, const std::filesystem::path& path,
                          Report& report, const WriteOptions& options, Destination destination);
 std::vector<std::filesystem::path> commit(const FileSet& files, const Origin& origin,
-                                          const WriteOptions& options,
-                                          std::vector<std::filesystem::path> others = {});
+                                          const WriteOptions& options);
 
 /// With `main` first.
 std::vector<MemoryFile> to_memory_files(FileSet files, const std::filesystem::path& main);

@@ -83,7 +83,7 @@ constexpr Capabilities gltf_holds(ImagePlace images) {
 }
 
 constexpr Capabilities usd_holds(ImagePlace images) {
-    return {.has_events = true, .images = images};
+    return {.has_events = true, .images = images, .has_one_clip = true};
 }
 
 constexpr Capabilities book_holds(bool is_clip) {

@@ -44,6 +44,7 @@ struct Capabilities {
     bool has_webp = false;          ///< The programs that open it can decode that.
     bool has_levels = false;        ///< Of detail.
     bool needs_t_pose = false;      ///< Its writer calls `avatar::stand_in_t_pose`.
+    bool has_one_clip = false;      ///< At most, though it names it.
     bool has_vrm_settings = false;  ///< They stay true in it, if only as a property.
 };
 
@@ -55,7 +56,7 @@ struct Format {
     Character (*read)(Input& input);
     void (*write)(const Character& character, Output& output);
     Capabilities holds;
-    /// Reads weights for the points of a known character, with less memory than `read`.
+    /// Reads onto a known character: weights for its points, or a motion for its rig.
     Character (*read_onto)(Input& input, const Character& subject) = nullptr;
     /// Reports what its reader kept for its own writer, when a format with another such function
     /// is written.

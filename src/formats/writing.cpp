@@ -104,17 +104,22 @@ FileSet encode_character(const Character& character, const std::filesystem::path
 }
 
 std::vector<std::filesystem::path> commit(const FileSet& files, const Origin& origin,
-                                          const WriteOptions& options,
-                                          std::vector<std::filesystem::path> others) {
-    // The files that go with an input, such as its buffers, are replaced along with it.
+                                          const WriteOptions& options) {
     const bool replaces_source = options.in_place && !origin.files.empty() &&
                                  std::ranges::any_of(files.files, [&](const OutputFile& file) {
                                      return is_same_file(file.path, origin.files[0]);
                                  });
-    if (replaces_source)
-        std::erase_if(others,
-                      [&](const auto& path) { return is_same_file(path, origin.files[0]); });
-    write_files(files, replaces_source ? others : origin.files);
+    std::vector<std::filesystem::path> kept = origin.files;
+    if (replaces_source) {
+        // The files that go with an input, such as its buffers, are replaced along with it.
+        auto own = std::span(origin.files);
+        if (origin.own_file_count > 0) own = own.first(std::min(origin.own_file_count, own.size()));
+        std::erase_if(kept, [&](const std::filesystem::path& path) {
+            return std::ranges::any_of(own,
+                                       [&](const auto& one) { return is_same_file(path, one); });
+        });
+    }
+    write_files(files, kept);
     std::vector<std::filesystem::path> written;
     written.reserve(files.files.size());
     for (const OutputFile& file : files.files) written.push_back(file.path);

@@ -4,6 +4,7 @@
 #include "base/messages.hpp"
 #include "base/progress.hpp"
 #include "formats/table.hpp"
+#include "model/weight_rows.hpp"
 #include "pipeline/depfile.hpp"
 #include "pipeline/encode_target.hpp"
 #include "pipeline/loader.hpp"
@@ -24,7 +25,7 @@ std::vector<InputFile> in_memory(std::span<const MemoryFile> inputs) {
 }
 
 bool wants_one_clip(const Format& format, const ConvertOptions& options) {
-    return !options.edits.ranges.empty() || !format.holds.names_clips;
+    return !options.edits.ranges.empty() || !format.holds.names_clips || format.holds.has_one_clip;
 }
 
 void choose_clips(Character& character, const ConvertOptions& options, bool wants_one) {
@@ -140,19 +141,6 @@ OutputFile map_file(const RetargetJob& job) {
     return {job.options.write_map, Bytes(text.begin(), text.end())};
 }
 
-/// The files that the user named, but for the first input and what may be its companions.
-std::vector<std::filesystem::path> other_inputs(std::span<const InputFile> inputs,
-                                                const Format& format,
-                                                const ConvertOptions& options) {
-    std::vector<std::filesystem::path> paths = options.parts;
-    for (const Attachment& prop : options.attachments) paths.push_back(prop.file);
-    for (const TextureAssignment& texture : options.textures.assignments)
-        paths.push_back(texture.file);
-    if (format.holds.has_companions) return paths;
-    for (const InputFile& input : inputs.subspan(1)) paths.push_back(input.path);
-    return paths;
-}
-
 /// A wrong extension or option should not wait for a long read.
 std::vector<Target> sound_targets(std::span<const InputFile> inputs,
                                   const std::filesystem::path& output,
@@ -170,14 +158,14 @@ struct Outputs {
     std::vector<Target> targets;
     Destination destination;
     std::vector<Report::Entry> earlier;  ///< Of the report: their losses do not count.
-    std::vector<std::filesystem::path> other_inputs;
     std::vector<OutputFile> side_files;  ///< Only for the disk.
 };
 
 Conversion write_outputs(Character character, const Outputs& outputs, Report& report,
                          const ConvertOptions& options) {
-    const auto& [targets, destination, earlier, others, side_files] = outputs;
-    const Origin origin{.files = character.origin.files};
+    const auto& [targets, destination, earlier, side_files] = outputs;
+    const Origin origin{.files = character.origin.files,
+                        .own_file_count = character.origin.own_file_count};
     Conversion conversion{.files_read = origin.files};
     FileSet files;
     for (const Target& target : std::span(targets).first(targets.size() - 1))
@@ -199,7 +187,7 @@ Conversion write_outputs(Character character, const Outputs& outputs, Report& re
     }
     std::ranges::copy(side_files, std::back_inserter(files.files));
     if (!options.depfile.empty()) add_depfile(options.depfile, first, origin.files, files, report);
-    conversion.files_written = commit(files, origin, options.write, others);
+    conversion.files_written = commit(files, origin, options.write);
     return conversion;
 }
 
@@ -223,11 +211,21 @@ Conversion convert_files(std::span<const InputFile> inputs, const std::filesyste
         throw;
     }
     assign_textures(character, inputs, options, report);
-    outputs.other_inputs = other_inputs(inputs, format, options);
     if (!options.retarget.write_map.empty()) outputs.side_files.push_back(map_file(job));
     Conversion conversion = write_outputs(std::move(character), outputs, report, options);
     conversion.retargeted = job.clips;
     return conversion;
+}
+
+/// An edit seldom keeps the totals, and a scene that keeps its bytes cannot say to divide by them.
+void scale_weights_to_one(Character& character) {
+    for (Mesh& mesh : character.meshes) {
+        for (std::size_t point = 0; mesh.skin && point < mesh.points.size(); ++point) {
+            const double total = total_weight(mesh.skin->weights[point]);
+            if (total <= negligible_weight || std::abs(total - 1) < 1e-5) continue;
+            for (Influence& influence : mesh.skin->weights[point]) influence.weight /= total;
+        }
+    }
 }
 
 Conversion save_to(Character character, const std::filesystem::path& output, Report& report,
@@ -235,7 +233,9 @@ Conversion save_to(Character character, const std::filesystem::path& output, Rep
     const Outputs outputs{sound_targets({}, output, options), destination};
     validate(character);
     validate_limits(character, options.read.limits);
-    choose_clips(character, options, wants_one_clip(format_to_write(output), options));
+    const Format& format = format_to_write(output);
+    if (format.holds.keeps_source_bytes) scale_weights_to_one(character);
+    choose_clips(character, options, wants_one_clip(format, options));
     edit_motion(character, options.edits, report);
     assign_textures(character, {}, options, report);
     return write_outputs(std::move(character), outputs, report, options);

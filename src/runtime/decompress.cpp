@@ -6,7 +6,7 @@
 #include "sinew/runtime/compressed.hpp"
 #include "sinew/runtime/math.hpp"
 
-// docs/formats/sinew.md gives the order of the stream, and src/pack/compress.cpp writes it.
+// This file specifies the order of the stream, which src/pack/compress.cpp writes.
 namespace sinew::runtime {
 namespace {
 

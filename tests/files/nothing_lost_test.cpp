@@ -178,6 +178,17 @@ TEST_F(Input, IsReplacedOnlyInPlace) {
     EXPECT_EQ(read_character(arm, report).meshes[0].skin->weights[1].size(), 1U);
 }
 
+TEST_F(Input, WritingInPlaceSparesTheFilesThatAnotherInputLinksTo) {
+    // The clip's buffer has the name that the character's will get.
+    write_character(bending_arm(), path("arm.gltf"), report);
+    fs::rename(path("arm.gltf"), path("clip.gltf"));
+    write_character(bending_arm(), path("old.gltf"), report);
+    fs::rename(path("old.gltf"), path("arm.gltf"));
+    const Outcome outcome =
+        run_sinew({"convert", path("arm.gltf"), path("clip.gltf"), "--in-place"});
+    EXPECT_TRUE(contains(outcome.err, "arm.bin: the output would replace an input"));
+}
+
 TEST_F(Input, AMayaSceneIsNotReplacedByOneWithoutItsRig) {
     write_character(bending_arm(), path("arm.ma"), report);
     const std::string before = read_text(path("arm.ma"));

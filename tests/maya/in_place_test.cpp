@@ -15,9 +15,12 @@ TEST_F(Maya, PutsWeightsBackInTheirOwnFormAndChangesNoOtherByte) {
                  "\tsetAttr \".wl[2].w[7]\" 0.9;\n"));
 }
 
-TEST_F(Maya, PutsWeightsBackWithATotalOfOneSinceMayaWouldNotDivideByIt) {
+TEST_F(Maya, WarnsOfWeightsThatMayaWouldNotDivideByTheirTotal) {
     const Character character = read("a.ma", skinned_plane(packed));
-    EXPECT_TRUE(contains(rewritten(character, {{0, 0.125}, {1, 0.375}}), "2 2 0.25 7 0.75"));
+    rewritten(character, {{0, 0.25}, {1, 0.75}});
+    EXPECT_EQ(report.count("weights-not-normalized"), 0U);
+    rewritten(character, {{0, 0.125}, {1, 0.375}});
+    EXPECT_EQ(report.count("weights-not-normalized"), 3U);
 }
 
 TEST_F(Maya, LeavesUnchangedWeightsAloneAndWritesANewSceneIfMoreHasChanged) {

@@ -24,6 +24,14 @@ TEST_F(Saving, ALossOnLoadingCountsAgainstTheVerdict) {
         contains(describe_verdict(save(bending_arm(), path("arm.glb"), report)), "lattice"));
 }
 
+TEST_F(Saving, WeightsGoBackIntoAMayaSceneWithATotalOfOne) {
+    write_character(bending_arm(), path("arm.ma"), report);
+    Character arm = read_character(path("arm.ma"), report);
+    arm.meshes[0].skin->weights[1][0].weight = 1.5;
+    EXPECT_TRUE(save(arm, path("new.ma"), report).verified);
+    EXPECT_EQ(read_character(path("new.ma"), report).meshes[0].skin->weights[1][0].weight, 0.75);
+}
+
 TEST_F(Saving, RefusesACharacterThatIsInvalidOrPastALimit) {
     Character arm = bending_arm();
     arm.clips[0].duration = 1e20;

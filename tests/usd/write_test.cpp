@@ -77,6 +77,15 @@ TEST_F(UsdWrite, WritesTheFirstClipThatMovesAndReportsTheRest) {
     EXPECT_EQ(report.count("clips-left-out"), 1U);
 }
 
+TEST_F(UsdWrite, HoldsTheRetargetedClipAndNotTheCharactersOwn) {
+    ASSERT_EQ(
+        run_sinew({"retarget", project_file("samples/hero.fbx"), "--from",
+                   project_file("samples/moves/jacks.bvh"), "-o", path("a.usda"), "--no-verify"})
+            .status,
+        0);
+    EXPECT_TRUE(read_text(path("a.usda")).find("jacks") != std::string::npos);
+}
+
 TEST_F(UsdWrite, SucceedsWithNoOpenUsdButIsNotVerified) {
     SKIP_ON_WINDOWS("there is no `env`");
     const auto run = [&](const Word& input, const Word& output) {

@@ -39,7 +39,7 @@ struct Part {
 
 struct UvSet {
     Text name;
-    Array<Float2> uvs;  ///< For each vertex, with the origin at the bottom left.
+    Array<Float2> uvs;  ///< For each vertex, from `Space::uv_origin`.
 };
 
 struct ColorSet {

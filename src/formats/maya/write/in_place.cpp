@@ -35,6 +35,18 @@ bool has_other_binds(const OriginalSkin& original, const Skin& skin) {
     });
 }
 
+/// Maya does not usually divide by the total, so these drift there. Rounding is allowed for.
+std::size_t count_new_totals(const OriginalSkin& original, const Skin& skin) {
+    std::size_t count = 0;
+    for (std::size_t point = 0; point < skin.weights.size(); ++point) {
+        const double total = total_weight(skin.weights[point]);
+        const double change =
+            std::min(std::abs(total - 1), std::abs(total - original.weight_totals.at(point)));
+        if (total > negligible_weight && change > 0.005) ++count;
+    }
+    return count;
+}
+
 Index add_influence(const OriginalScene& scene, const Character& character, const Joint& joint,
                     SkinEdit& edit) {
     const OriginalSkin& original = *edit.original;
@@ -75,12 +87,8 @@ SkinEdit plan_edit(const OriginalScene& scene, const OriginalSkin& original,
     std::vector<Influence> row;
     for (std::size_t point = 0; point < skin.weights.size(); ++point) {
         row.clear();
-        // Maya does not usually divide by the sum, so a point whose sum has changed would drift.
-        const double total = total_weight(skin.weights[point]);
-        const bool is_scaled = total > negligible_weight && std::abs(total - 1) > 1e-5 &&
-                               std::abs(total - original.weight_totals.at(point)) > 1e-5;
         for (const auto& [joint, weight] : skin.weights[point])
-            row.push_back({numbers[joint], is_scaled ? weight / total : weight});
+            row.push_back({numbers[joint], weight});
         std::ranges::sort(row, {}, &Influence::joint);
         edit.weights.push_back(row);
     }
@@ -111,6 +119,10 @@ Bytes replace_weights(const OriginalScene& original, const Character& character,
                                     in_quotes(skin.name)));
         }
         if (hash_weights(skin) == old.weights_hash) continue;
+        report.warn("weights-not-normalized",
+                    "points have weights that do not total 1, and may drift in Maya: run `sinew "
+                    "weights normalize`",
+                    count_new_totals(old, skin));
         // A cluster that two shapes share is replaced once.
         std::erase_if(edits, [&](const SkinEdit& edit) {
             return edit.original->cluster.offset == old.cluster.offset;
