@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <new>
 
 #include <fmt/format.h>
 
@@ -23,6 +24,9 @@ void Budget::spend(std::uint64_t count, std::uint64_t bytes_each, std::string_vi
             fmt::format("{} would take far more memory than a file of this size can need", purpose),
             "If the file is sound, raise the limit with --max-expansion.");
     }
+    // A large file earns more than a 32-bit system can address, where the caller's sizes would
+    // wrap.
+    if (count * bytes_each > std::numeric_limits<std::ptrdiff_t>::max()) throw std::bad_alloc();
     left_ -= count * bytes_each;
 }
 

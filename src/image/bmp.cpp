@@ -167,8 +167,8 @@ Bitmap decode_bmp(ByteView bytes, const Limits& limits) {
     ByteReader reader(bytes);
     reader.take(header.pixels_offset, 1, "what precedes the BMP pixels");
     const std::uint64_t left = reader.remaining();
-    const ImageSize size{static_cast<std::uint64_t>(header.width),
-                         static_cast<std::uint64_t>(std::abs(header.height)),
+    const ImageSize size{static_cast<std::size_t>(header.width),
+                         static_cast<std::size_t>(std::abs(header.height)),
                          header.run_length ? left / 2 * 255 : left * 8 / header.pixel_bits};
     Bitmap bitmap = allocate_bitmap("BMP", size, limits);
 

@@ -37,8 +37,8 @@ std::vector<std::uint16_t> grey_row(const GreyImage& image, std::size_t y);
 
 /// What an image's header claims, and the most pixels that the file's bytes could encode.
 struct ImageSize {
-    std::uint64_t width;
-    std::uint64_t height;
+    std::size_t width;
+    std::size_t height;
     std::uint64_t room;
 };
 

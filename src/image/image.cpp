@@ -158,6 +158,8 @@ void check_image_size(std::string_view format, const ImageSize& size, const Limi
         throw damaged_image(
             format, fmt::format("it is too short to hold {} x {} pixels", size.width, size.height));
     }
+    // With a raised limit, the pixels' bytes could pass what 32 bits count.
+    if (size.width > PTRDIFF_MAX / 4 / size.height) throw std::bad_alloc();
 }
 
 Bitmap allocate_bitmap(std::string_view format, const ImageSize& size, const Limits& limits) {

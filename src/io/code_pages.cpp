@@ -1,6 +1,6 @@
 #include "io/code_pages.hpp"
 
-#ifndef _WIN32
+#if !defined(_WIN32) && !defined(__EMSCRIPTEN__)
 #include <cstdint>
 
 #include <iconv.h>

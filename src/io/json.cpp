@@ -128,8 +128,8 @@ double Json::number() const {
 }
 
 std::size_t Json::whole() const {
-    // Far above any real count, and low enough that a few sums and products cannot overflow.
-    constexpr double most = 0x1p48;
+    // Far above any real count, and low enough that a sum of two cannot overflow.
+    constexpr double most = sizeof(std::size_t) < 8 ? 0x1p31 - 1 : 0x1p48;
     const double value = number();
     if (value < 0 || value > most || value != std::floor(value)) {
         fail(fmt::format("{} cannot be a count, an offset or an index", value));

@@ -125,7 +125,7 @@ fs::path Stamps::path_for(const fs::path& output) const {
 std::optional<std::vector<std::string>> Stamps::verdict_if_current(const fs::path& input,
                                                                    const fs::path& output) const {
     try {
-        const JsonValue stamp = JsonValue::parse(read_file(path_for(output)));
+        const JsonValue stamp = JsonValue::parse(as_text(read_file(path_for(output))));
         const bool is_current = stamp.at("settings") == settings_ &&
                                 stamp.value("file_names", file_names_) == file_names_ &&
                                 stamp.at("read").contains(path_text(relative_path(input, from_))) &&

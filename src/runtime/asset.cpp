@@ -40,8 +40,8 @@ bool check_skeleton(Checker& checker, const Asset& asset) {
         return checker.require(array.size() == asset.parents.size(), array);
     };
     const auto comes_first = [&](const std::uint32_t& parent) {
-        return checker.require(parent == no_index || parent < &parent - asset.parents.data(),
-                               parent);
+        const auto own = static_cast<std::size_t>(&parent - asset.parents.data());
+        return checker.require(parent == no_index || parent < own, parent);
     };
     return check_each(checker, asset.parents, comes_first) && is_for_each_node(asset.node_names) &&
            is_for_each_node(asset.node_kinds) && is_for_each_node(asset.stored_locals) &&

@@ -17,7 +17,7 @@ namespace sinew::runtime::HWY_NAMESPACE {
 HWY_INLINE bool suits_vectors(const ClipView& clip) {
     const auto* last = reinterpret_cast<const std::uint8_t*>(&clip.moments.back());
     return lane_count > 1 && clip.keys.data() + clip.keys.size() - last >=
-                                 std::ptrdiff_t{sizeof(float)} * segment_length;
+                                 std::ptrdiff_t{sizeof(float) * segment_length};
 }
 
 /// As a `Cursor` finds itself, but it compares a segment's moments all at once. That is as quick
