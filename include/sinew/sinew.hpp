@@ -3,6 +3,7 @@
 /// The whole library.
 
 #include "sinew/formats/files.hpp"
+#include "sinew/formats/table.hpp"
 #include "sinew/geometry/triangles.hpp"
 #include "sinew/pack/packing.hpp"
 #include "sinew/pipeline/batch.hpp"
