@@ -40,3 +40,33 @@ library() (
     } >"$name.log" 2>&1 || { tail -n 40 "$name.log" >&2 && exit 1; }
     cp "$name/debian/copyright" "$root/licences/$name.txt"
 )
+
+list_giflib() {
+    echo 'project(gif C)
+add_library(gif dgif_lib.c egif_lib.c gif_err.c gif_hash.c gifalloc.c openbsd-reallocarray.c quantize.c)
+install(TARGETS gif)
+install(FILES gif_lib.h TYPE INCLUDE)'
+}
+list_libdeflate() {
+    echo 'project(deflate C)
+file(GLOB sources lib/*.c lib/x86/*.c)
+add_library(deflate ${sources})
+target_include_directories(deflate PRIVATE .)
+install(TARGETS deflate)
+install(FILES libdeflate.h TYPE INCLUDE)
+file(WRITE ${CMAKE_INSTALL_PREFIX}/lib/pkgconfig/libdeflate.pc
+     "Name: libdeflate\nDescription:\nVersion: 1\nLibs: -L${CMAKE_INSTALL_PREFIX}/lib -ldeflate\n")'
+}
+
+# headers PACKAGE...: copies installed libraries that are headers alone, and so the same on every system.
+headers() {
+    local package file
+    for package; do
+        [[ ! -f $root/licences/$package.txt ]] || continue
+        dpkg --listfiles "$package" | grep -E '^/usr/include/|\.cmake$' | while read -r file; do
+            [[ -d $file ]] || install -D -m 644 "$file" "$root/${file#/usr/}"
+        done
+        cp "/usr/share/doc/$package/copyright" "$root/licences/$package.txt"
+    done
+    find "$root" -name '*.cmake' -exec sed -i "s|\"/usr|\"$root|g" {} +
+}

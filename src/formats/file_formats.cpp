@@ -1,3 +1,5 @@
+#include "formats/blend/blend.hpp"
+#include "formats/blend/can_read.hpp"
 #include "formats/table.hpp"
 #include "sinew/formats/table.hpp"
 
@@ -6,9 +8,10 @@ namespace sinew {
 std::vector<FileFormat> file_formats() {
     std::vector<FileFormat> all;
     for (const Format& format : all_formats()) {
-        all.push_back({format.name, format.extension, format.read != nullptr,
-                       format.write != nullptr, format.holds.is_weights_only,
-                       format.holds.compresses});
+        const bool can_read =
+            format.read == blend::read ? blend::can_read() : format.read != nullptr;
+        all.push_back({format.name, format.extension, can_read, format.write != nullptr,
+                       format.holds.is_weights_only, format.holds.compresses});
     }
     return all;
 }

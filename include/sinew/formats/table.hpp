@@ -5,7 +5,7 @@
 
 namespace sinew {
 
-/// What Sinew does with the files of one extension.
+/// What this build of Sinew does with the files of one extension.
 struct FileFormat {
     std::string_view name;       ///< Several extensions may share it.
     std::string_view extension;  ///< With its dot. Letter case does not matter.

@@ -1,0 +1,9 @@
+// For this package and for apps/web.
+import js from '@eslint/js';
+import typescript from 'typescript-eslint';
+
+export default [
+  js.configs.recommended,
+  ...typescript.configs.strict,
+  ...typescript.configs.stylistic,
+];
