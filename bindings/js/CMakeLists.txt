@@ -10,8 +10,7 @@ endif()
 # them an eighth smaller.
 get_directory_property(layers DIRECTORY ${PROJECT_SOURCE_DIR}/src BUILDSYSTEM_TARGETS)
 list(FILTER layers INCLUDE REGEX "^sinew_")
-list(FILTER layers EXCLUDE REGEX
-     "_(addon|base|model|io|image|pose|geometry|weights_tools|check_diff|formats_gltf)$")
+list(FILTER layers EXCLUDE REGEX "_(addon|base|model|io|image|pose|geometry|weights_tools|check_diff)$")
 foreach(layer sinew_js ${layers})
   target_compile_options(${layer} PRIVATE
     "SHELL:-mllvm -inline-threshold=15" "SHELL:-mllvm -inlinehint-threshold=25")

@@ -10,7 +10,7 @@ declare const FileReaderSync:
 
 const root = '/files';
 const ioErrno = 29;
-const blobChunkBytes = 64 << 20;
+const blobChunkBytes = 4 << 20;
 
 /** Relative to the root, whichever system's name it has. */
 export function pathOf(file: InputFile): string {
@@ -50,11 +50,17 @@ function contentOf(file: InputFile): Content {
     );
   }
   const reader = new FileReaderSync();
-  const part = (start: number, count: number) =>
-    bytes.slice(start, start + Math.min(count, blobChunkBytes));
+  // The library asks for a few kilobytes at a time, and each read of a Blob waits for the browser.
+  let chunk = { start: 0, bytes: new Uint8Array() };
   return {
     size: bytes.size,
-    read: (start, count) => new Uint8Array(reader.readAsArrayBuffer(part(start, count))),
+    read(start, count) {
+      if (start < chunk.start || start >= chunk.start + chunk.bytes.length) {
+        const part = bytes.slice(start, start + blobChunkBytes);
+        chunk = { start, bytes: new Uint8Array(reader.readAsArrayBuffer(part)) };
+      }
+      return chunk.bytes.subarray(start - chunk.start, start - chunk.start + count);
+    },
   };
 }
 
