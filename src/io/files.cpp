@@ -227,6 +227,7 @@ Bytes read_file(const fs::path& path, const Limits& limits) {
     const std::uintmax_t size = fs::file_size(path, failure);
     if (failure) throw cannot_read(path, failure.message());
     require_file_size(size, limits, path);
+    if (size > PTRDIFF_MAX) throw std::bad_alloc();  // With 32 bits, it would be cut short.
 
     std::ifstream stream(path, std::ios::binary);
     if (!stream) throw cannot_read(path, last_system_error());

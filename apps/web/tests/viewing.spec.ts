@@ -78,13 +78,14 @@ test('a character is dropped with its texture and clips, in any order', async ({
   const { images, others } = heroFolder();
   await open(page, [sample('moves/jacks.bvh'), ...images, ...others], 'hero.gltf');
   await expect(clipNames(page)).toHaveText(['Stored pose', 'walk', 'wave', 'jacks']);
-  await expect(page.locator('#character')).not.toContainText('textures are missing');
+  await expect(page.getByText('textures are missing')).toBeHidden();
 });
 
 test('a missing texture is named, and can be dropped later', async ({ page }) => {
   const { images, others } = heroFolder();
   await open(page, others, 'hero.gltf');
   await expect(page.locator('#character')).toContainText('cannot find the texture');
+  await expect(page.getByText('textures are missing')).toBeVisible();
   const bare = await picture(page);
   await drop(page, images);
   await expect(page.locator('#character')).not.toContainText('cannot find the texture');
@@ -97,7 +98,7 @@ test('a folder gives its character, texture and clips, and the choice can be cha
 }) => {
   await open(page, [heroFolder().folder], 'hero.gltf');
   await expect(page.getByRole('alert')).toBeHidden();
-  await expect(page.locator('#character')).not.toContainText('textures are missing');
+  await expect(page.getByText('textures are missing')).toBeHidden();
   await expect(clipNames(page)).toHaveText(['Stored pose', 'walk', 'wave', 'run']);
   await page.getByRole('checkbox', { name: 'run.bvh' }).click();
   await expect(clipNames(page)).toHaveText(['Stored pose', 'walk', 'wave']);

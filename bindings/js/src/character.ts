@@ -73,9 +73,10 @@ export class Character {
 
   /** The exact pose: its surface in world space as `.obj`, or its matrices as `.json`. */
   pose(output: string, moment: Moment = {}): { outputs: MemoryFile[]; report: ReportEntry[] } {
+    const [, folder = '', name = ''] = /^(.*[/\\])?(.*)$/s.exec(output) ?? [];
     return this.#instance.run(
-      { job: 'pose', character: this.#handle, output, options: moment },
-      (report: ReportEntry[]) => ({ outputs: this.#instance.writtenFiles(output), report }),
+      { job: 'pose', character: this.#handle, output: name, options: moment },
+      (report: ReportEntry[]) => ({ outputs: this.#instance.writtenFiles(folder, name), report }),
     );
   }
 

@@ -77,11 +77,11 @@ export class Instance {
     }
   }
 
-  /** The files that a job has written, `main` first. */
-  writtenFiles(main: string): MemoryFile[] {
+  /** The files that a job has written, `main` first, named as if they were in `folder`. */
+  writtenFiles(folder: string, main: string): MemoryFile[] {
     const { FS } = this.#module;
     const others = FS.readdir('.').filter((name) => !['.', '..', main].includes(name));
-    return [main, ...others].map((name) => ({ name, bytes: FS.readFile(name) }));
+    return [main, ...others].map((name) => ({ name: folder + name, bytes: FS.readFile(name) }));
   }
 
   #call(text: string): unknown {

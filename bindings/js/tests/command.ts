@@ -2,7 +2,6 @@
 // `sinew convert` and `sinew pose` over the package, for scripts that run the program.
 
 import { readFileSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 
 import { createSinew } from 'sinew';
@@ -22,6 +21,6 @@ const sinew = await createSinew();
 const inputs = paths.map((name) => ({ name, bytes: readFileSync(name) }));
 const { outputs } =
   command === 'pose'
-    ? sinew.load(inputs).pose(basename(output), { clip, seconds: time ? Number(time) : undefined })
-    : sinew.convert(inputs, basename(output), { clips: clip ? [clip] : [] });
-for (const { name, bytes } of outputs) writeFileSync(join(dirname(output), name), bytes);
+    ? sinew.load(inputs).pose(output, { clip, seconds: time ? Number(time) : undefined })
+    : sinew.convert(inputs, output, { clips: clip ? [clip] : [] });
+for (const { name, bytes } of outputs) writeFileSync(name, bytes);

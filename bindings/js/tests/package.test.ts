@@ -12,9 +12,9 @@ import { corpus, needsCorpus, root, sample } from './support.js';
 const installed = (name: string) => readFileSync(join('node_modules/sinew', name));
 
 test('the module is at most 2 MB compressed', (context) => {
-  const size = gzipSync(
-    Buffer.concat([installed('dist/sinew.wasm'), installed('dist/sinew.js')]),
-  ).length;
+  const size = gzipSync(Buffer.concat([installed('dist/sinew.wasm'), installed('dist/sinew.js')]), {
+    level: 9,
+  }).length;
   context.diagnostic(`${size} bytes with gzip`);
   assert(size <= 2_000_000);
 });

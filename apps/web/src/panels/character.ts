@@ -71,10 +71,8 @@ export function showCharacter(
     .filter((name) => project.inputs.includes(name) || formatOf(name, formats));
   showSources(project, names.sort(), useInputs);
 
-  const lacksTextures = description.report.some((entry) => entry.id === 'missing-texture');
-  const hint = 'Some textures are missing. Drop them, or their folder, on this page.';
+  find('#lacks-textures').hidden = !description.report.some(({ id }) => id === 'missing-texture');
   find('#reading-report').replaceChildren(
-    ...(lacksTextures ? [element('li', { className: 'warning' }, hint)] : []),
     ...reportItems(description.report),
     ...previewNotes(description),
   );

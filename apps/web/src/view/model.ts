@@ -3,6 +3,7 @@
 import type { Description } from 'sinew';
 import {
   type AnimationAction,
+  type AnimationClip,
   AnimationMixer,
   Box3,
   Mesh,
@@ -22,9 +23,17 @@ export function nameOf(joint: Object3D): string {
   return (joint.userData.name as string | undefined) ?? '';
 }
 
+/** Many exporters add a take in which every key is the same. */
+export function moves({ tracks }: AnimationClip): boolean {
+  return tracks.some(({ values, times }) => {
+    const width = values.length / times.length;
+    return values.some((value, at) => Math.abs(value - (values[at % width] ?? 0)) > 1e-4);
+  });
+}
+
 export class Model {
   readonly root: Object3D;
-  readonly clips: GLTF['animations'];
+  readonly clips: AnimationClip[];
   readonly meshes: Mesh[] = [];
   /** Those of the skins, parents first. */
   readonly joints: Object3D[];
@@ -75,10 +84,11 @@ export class Model {
     this.root.updateMatrixWorld(true);
   }
 
-  /** Of the posed surface, or else of the bones. */
+  /** Of the posed skins, which leaves out a floor; or else of all meshes; or else of the bones. */
   bounds(): Box3 {
     const box = new Box3();
-    for (const mesh of this.meshes) box.expandByObject(mesh, true);
+    const skins = this.meshes.filter((mesh) => mesh instanceof SkinnedMesh);
+    for (const mesh of skins.length > 0 ? skins : this.meshes) box.expandByObject(mesh, true);
     return box.isEmpty() ? box.setFromPoints(this.bones.map(positionOf)) : box;
   }
 

@@ -5,7 +5,7 @@ import { Vector3 } from 'three';
 import { find } from '../dom.js';
 import type { Opened } from '../project.js';
 import { heatColors, showHeatMap } from './heat_map.js';
-import { Model, nameOf } from './model.js';
+import { Model, moves, nameOf } from './model.js';
 import { SkeletonOverlay } from './skeleton.js';
 import { Timeline } from './timeline.js';
 import { Viewport } from './viewport.js';
@@ -51,9 +51,10 @@ export class Player {
     noPreview.hidden = model !== undefined;
     const jointName = isNew ? undefined : this.#jointName();
     this.#replace(model);
-    const clips = (model?.clips ?? []).map(({ name, duration }) => {
+    const clips = (model?.clips ?? []).map((played) => {
+      const { name, duration } = played;
       const rate = description.clips.find((clip) => clip.name === name)?.rate ?? 30;
-      return { name, duration, rate };
+      return { name, duration, rate, moves: moves(played) };
     });
     this.#timeline.setClips(clips, isNew);
     const names = model?.joints.map(nameOf) ?? [];

@@ -6,11 +6,18 @@ export interface ClipInfo {
   name: string;
   duration: number;
   rate: number;
+  moves: boolean;
 }
 
 const list = find('#clips');
 const playButton = find<HTMLButtonElement>('#play');
 const slider = find<HTMLInputElement>('#time');
+
+/** How far a row is above or below what the list shows. */
+function rowOverflow(row: Element): number {
+  const [own, shown] = [row.getBoundingClientRect(), list.getBoundingClientRect()];
+  return Math.min(own.top - shown.top, 0) + Math.max(own.bottom - shown.bottom, 0);
+}
 
 export class Timeline {
   /** -1 is the stored pose. */
@@ -37,7 +44,7 @@ export class Timeline {
   /** A new character starts at its first clip that moves, and any other at a clip that is new. */
   setClips(clips: ClipInfo[], isNew: boolean): void {
     const chosen = isNew
-      ? clips.findIndex((clip) => clip.duration > 0)
+      ? clips.findIndex((clip) => clip.moves)
       : clips.length > this.#clips.length
         ? this.#clips.length
         : Math.min(this.clip, clips.length - 1);
@@ -69,7 +76,11 @@ export class Timeline {
 
   #choose(clip: number, seconds: number): void {
     const radio = list.querySelectorAll('input')[clip + 1];
-    if (radio) radio.checked = true;
+    if (radio) {
+      radio.checked = true;
+      // The list scrolls, and not the page.
+      list.scrollTop += rowOverflow(radio.parentElement ?? radio);
+    }
     this.#go(clip, seconds);
   }
 

@@ -2,7 +2,7 @@
 
 import { type Description, SinewError } from 'sinew';
 
-import { type ChosenFile, formatOf, stemOf } from '../project.js';
+import { baseName, type ChosenFile, formatOf, stemOf } from '../project.js';
 import type { Characters } from './characters.js';
 
 export interface Summary {
@@ -10,6 +10,7 @@ export interface Summary {
   hasSkin: boolean;
   hasClips: boolean;
   isWeights: boolean;
+  /** Of the skinned meshes, if there are any. */
   triangles: number;
 }
 
@@ -20,12 +21,13 @@ export interface Sorted {
 }
 
 function summarize(name: string, { nodes, meshes, clips }: Description): Summary {
+  const skins = meshes.filter((mesh) => mesh.faces > 0 && mesh.skinning !== null);
   return {
     name,
-    hasSkin: meshes.some((mesh) => mesh.faces > 0 && mesh.skinning !== null),
+    hasSkin: skins.length > 0,
     hasClips: clips.length > 0,
     isWeights: nodes.length === 0,
-    triangles: meshes.reduce((sum, mesh) => sum + mesh.triangles, 0),
+    triangles: (skins.length > 0 ? skins : meshes).reduce((sum, mesh) => sum + mesh.triangles, 0),
   };
 }
 
@@ -35,7 +37,7 @@ function byLikelihood(a: Summary, b: Summary): number {
     Number(b.hasSkin) - Number(a.hasSkin) ||
     b.triangles - a.triangles ||
     Number(a.isWeights) - Number(b.isWeights) ||
-    a.name.length - b.name.length
+    baseName(a.name).length - baseName(b.name).length
   );
 }
 
