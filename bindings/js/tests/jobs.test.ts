@@ -66,6 +66,15 @@ test('finds a texture in another folder, and reports one that is missing', () =>
   );
 });
 
+test('finds a linked file whose accents are composed otherwise', () => {
+  const [gltf, ...others] = sinew.convert([hero], 'h\u00e9ro.gltf').outputs;
+  const linked = others.map((file) => ({
+    ...file,
+    name: file.name.normalize('NFD').toUpperCase(),
+  }));
+  assert(sinew.load([gltf], { linked }).describe().materials[0].textures[0].found);
+});
+
 test('writes and reads WebP, JPEG and compressed meshes', () => {
   for (const format of ['webp', 'jpeg'] as const) {
     const small = sinew.convert([hero], 'small.glb', {
