@@ -7,7 +7,13 @@ import { find } from './dom.js';
 import { showCharacter } from './panels/character.js';
 import { showChanges, showFindings } from './panels/check.js';
 import { showComparison } from './panels/compare.js';
-import { downloadRequest, offerDownload, showDownload, showFormats } from './panels/download.js';
+import {
+  clearDownload,
+  downloadRequest,
+  offerDownload,
+  showDownload,
+  showFormats,
+} from './panels/download.js';
 import type { ChosenFile, Opened, Project } from './project.js';
 import { setUpTabs } from './tabs.js';
 import { Player } from './view/player.js';
@@ -68,6 +74,7 @@ function take(purpose: Purpose, chosen: Promise<ChosenFile[]>): void {
     const files = await chosen;
     if (files.length === 0) throw new Error('There is no file in that.');
     if (purpose === 'compare' && project) {
+      showComparison();
       showComparison(await run('compare', { project, files }), (place) => player.locate(place));
     } else {
       await display(
@@ -86,6 +93,7 @@ find('#run-check').onclick = check;
 find('#undo').onclick = () => change((old) => ({ ...old, repairs: old.repairs.slice(0, -1) }));
 find('#save').onclick = () =>
   act('converting', async (run, project) => {
+    clearDownload();
     if (project) showDownload(await run('save', { project, ...downloadRequest(project) }));
   });
 perform('starting', async (run) => void (await libraryOf(run)));

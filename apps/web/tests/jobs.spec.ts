@@ -115,6 +115,7 @@ test("every format is downloaded with the library's verdict, or refused in its w
       await page.getByLabel('Format').selectOption(extension);
       await page.getByRole('button', { name: 'Convert and download' }).click();
       await expect(page.getByRole('alert')).toHaveText((error as Error).message);
+      await expect(page.locator('#conversion')).toBeEmpty();
       continue;
     }
     const bytes = readFileSync(await download(page, extension));

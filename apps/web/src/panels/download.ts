@@ -31,7 +31,7 @@ export function showFormats(formats: readonly FileFormat[]): void {
   };
 }
 
-function clearDownload(): void {
+export function clearDownload(): void {
   const link = conversion.querySelector('a');
   if (link) URL.revokeObjectURL(link.href);
   conversion.replaceChildren();
@@ -59,7 +59,6 @@ export function downloadRequest(project: Project): { name: string; options: Conv
 }
 
 export function showDownload({ file, conversion: result }: JobResult<'save'>): void {
-  clearDownload();
   const size = `${Math.ceil(file.size / 1000).toLocaleString('en')} kB`;
   const card = verdictCard(`${file.name}, ${size}`, result.verdict, result.verified);
   const link = element(
