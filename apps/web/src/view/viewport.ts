@@ -73,7 +73,7 @@ export class Viewport {
     const reach = Math.tan(MathUtils.degToRad(camera.fov / 2)) * Math.min(camera.aspect, 1);
     box.getCenter(this.#controls.target);
     camera.position
-      .setFromSphericalCoords((0.56 * this.size) / reach, 1.38, 0.5)
+      .setFromSphericalCoords((0.6 * this.size) / reach, 1.38, 0.5)
       .add(this.#controls.target);
     camera.near = this.size / 50;
     camera.far = this.size * 200;
