@@ -82,7 +82,7 @@ sinew_optional(FONTS sinew_image LIBRARIES Freetype::Freetype
   ON image/system_fonts.cpp OFF image/without_fonts.cpp)
 sinew_optional(DRACO sinew_formats_gltf LIBRARIES draco::draco
   ON formats/gltf/draco.cpp OFF formats/gltf/without_draco.cpp)
-sinew_optional(BLENDER sinew_formats_blend
+sinew_optional(BLENDER sinew_formats
   ON io/process.cpp formats/blend/find_blender.cpp formats/blend/run_blender.cpp
      formats/usd/run_openusd.cpp
   OFF formats/blend/without_blender.cpp formats/usd/without_openusd.cpp)

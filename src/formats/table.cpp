@@ -187,6 +187,10 @@ std::string extensions_with(Member Format::*ability) {
 
 }  // namespace
 
+std::span<const Format> all_formats() {
+    return formats;
+}
+
 const Format& format_to_read(ByteView bytes) {
     if (bytes.empty()) throw damaged("the file is empty", Place::at_byte(0));
     for (const UnsupportedFile& unsupported : unsupported_files) {

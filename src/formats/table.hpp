@@ -67,6 +67,8 @@ struct Format {
     void (*pack_maps)(Character& character, Report& report) = nullptr;
 };
 
+std::span<const Format> all_formats();
+
 /// The first row of the format that the character was read from, or null.
 const Format* format_of(const Character& character);
 
