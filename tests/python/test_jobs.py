@@ -66,6 +66,15 @@ def test_weights_go_back_into_a_maya_scene_with_totals_of_one(hero):
                     weights / weights.sum(axis=1, keepdims=True), atol=1e-5)
 
 
+def test_a_scene_is_verified_with_the_references_that_it_was_loaded_with(arm):
+    arm.save("rigs/arm.ma")
+    Path("shots").mkdir()
+    Path("shots/a.ma").write_text('//Maya ASCII 2020 scene\nrequires maya "2020";\n'
+                                  'file -r -ns "rig" -rfn "rigRN" "arm.ma";\n')
+    shot = sinew.load("shots/a.ma", search_paths="rigs")
+    assert len(shot.meshes) == 1 and shot.save("shots/b.ma").verified
+
+
 def test_diff_measures_a_known_distance(arm):
     other = arm.copy()
     other.meshes[0].points = arm.meshes[0].points + (0, 0, 0.005)

@@ -10,7 +10,7 @@ bool Editor::has_kept(std::string_view list, Index index, std::uint64_t revision
 void Editor::validate_edit(const Character& character) const {
     try {
         validate(character);
-        validate_limits(character, limits);
+        validate_limits(character, read_options.limits);
     } catch (const Error& error) {
         // The library's remedies are for a file.
         throw Error(ErrorCode::usage, error.cause(), "Correct the values. Nothing was changed.",

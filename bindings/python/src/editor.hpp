@@ -10,9 +10,9 @@ namespace sinew::python {
 class Editor {
 public:
     Editor() = default;
-    Editor(Character character, Report loading, const Limits& own_limits)
+    Editor(Character character, Report loading, ReadOptions options)
         : report(std::move(loading)),
-          limits(own_limits),
+          read_options(std::move(options)),
           data_(std::make_shared<Character>(std::move(character))) {}
 
     [[nodiscard]] const Character& get() const { return *data_; }
@@ -68,8 +68,8 @@ public:
     /// Throws `Error` with `ErrorCode::usage` if it is invalid or past a limit.
     void validate_edit(const Character& character) const;
 
-    Report report;  ///< From loading and editing.
-    Limits limits;
+    Report report;             ///< From loading and editing.
+    ReadOptions read_options;  ///< Verification reads a Maya scene's references again.
 
 private:
     void edit_copy(const std::function<void(Character&, Report&)>& work);

@@ -39,14 +39,14 @@ SharedEditor load_inputs(Inputs given, const ReadOptions& options) {
         return inputs.files.empty() ? load(inputs.paths, report, options)
                                     : load_bytes(inputs.files, report, options);
     });
-    return std::make_shared<Editor>(std::move(character), std::move(report), options.limits);
+    return std::make_shared<Editor>(std::move(character), std::move(report), options);
 }
 
 template <class Output>
 ReportedConversion save_to(const Editor& self, const Output& output, ConvertOptions options) {
     options.tolerance = options.write.tolerance.value_or(options.tolerance);
     require_tolerance(options.tolerance);
-    options.read.limits = self.limits;
+    options.read = self.read_options;
     return self.examine([&](const Character& character, Report& report) -> ReportedConversion {
         if constexpr (std::is_same_v<Output, fs::path>) {
             return {save(character, output, report, options), report.entries()};
