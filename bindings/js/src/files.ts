@@ -26,6 +26,19 @@ export function foldersOf(files: readonly InputFile[]): string[] {
   return [...new Set(files.map(folderOf))];
 }
 
+/** A copy of the list. Plain JavaScript may give one file, or paths, in its place. */
+export function fileList(files: readonly InputFile[] = []): InputFile[] {
+  const given: unknown = files;
+  if (Array.isArray(given) && files.every((file) => typeof file?.name === 'string')) {
+    return [...files];
+  }
+  throw new SinewError({
+    code: 'usage',
+    cause: 'that is no list of files',
+    remedy: 'Give an array of `{ name, bytes }`.',
+  });
+}
+
 function refusal(file: InputFile, cause: string, remedy: string): SinewError {
   const message = `${file.name}: ${cause}. ${remedy}`;
   return new SinewError({ code: 'usage', cause, remedy, message, file: file.name });

@@ -1,4 +1,5 @@
 import { Character } from './character.js';
+import { fileList } from './files.js';
 import { Instance, startModule, type WasmSource } from './instance.js';
 import type { ConvertOptions, InputFile, Linked, ReadOptions, Watched } from './options.js';
 import type { Conversion, FileFormat, RuleInfo } from './results.js';
@@ -32,8 +33,8 @@ export async function createSinew({ wasm }: { wasm?: WasmSource } = {}): Promise
   const instance = new Instance(await startModule(wasm));
   return {
     ...instance.run<Omit<Sinew, 'load' | 'convert'>>({ job: 'library' }),
-    load(inputs, { linked = [], watch, ...options } = {}) {
-      const files = { inputs: [...inputs], linked: [...linked] };
+    load(inputs, { linked, watch, ...options } = {}) {
+      const files = { inputs: fileList(inputs), linked: fileList(linked) };
       return new Character(
         instance,
         instance.run({ job: 'load', ...files, options, watch }),
@@ -41,7 +42,8 @@ export async function createSinew({ wasm }: { wasm?: WasmSource } = {}): Promise
       );
     },
     convert(inputs, output, { linked, watch, ...options } = {}) {
-      return instance.run({ job: 'convert', inputs, linked, output, options, watch });
+      const files = { inputs: fileList(inputs), linked: fileList(linked) };
+      return instance.run({ job: 'convert', ...files, output, options, watch });
     },
   };
 }

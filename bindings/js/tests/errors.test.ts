@@ -34,6 +34,10 @@ test('a wrong argument is an error that names it', () => {
   for (const inputs of [[], [{ ...hero, name: '' }], [{ ...hero, bytes: 'text' as never }]]) {
     assert.equal(errorOf(() => sinew.load(inputs)).code, 'usage');
   }
+  for (const files of [hero, ['hero.fbx'], [null]] as never[]) {
+    assert.match(errorOf(() => sinew.load(files)).remedy, /name, bytes/);
+    assert.match(convert({ linked: files }).remedy, /name, bytes/);
+  }
   assertStillWorks();
 });
 
