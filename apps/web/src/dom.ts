@@ -2,6 +2,9 @@
 
 import type { ReportEntry } from 'sinew';
 
+import { baseName } from './project.js';
+import { reworded } from './wording.js';
+
 export function find<Found extends HTMLElement = HTMLElement>(selector: string): Found {
   const found = document.querySelector<Found>(selector);
   if (!found) throw new Error(`the page has no ${selector}`);
@@ -28,15 +31,18 @@ export function choiceRow(
   return element('label', {}, ...parts);
 }
 
-export function reportItems(entries: readonly ReportEntry[]): HTMLElement[] {
-  return entries.map(({ severity, message, count }) =>
-    element('li', { className: severity }, count > 1 ? `${message} (${count} times)` : message),
-  );
+/** An entry about one of the `named` files says which. */
+export function reportItems(entries: readonly ReportEntry[], named: string[] = []): HTMLElement[] {
+  return entries.map(({ severity, message, count, file }) => {
+    const text = reworded(message) + (count > 1 ? ` (${count})` : '');
+    const about = file && named.includes(file) ? `from ${baseName(file)}: ` : '';
+    return element('li', { className: severity }, about + text);
+  });
 }
 
 /** The library's own lines, under the name of what they are about. */
 export function verdictCard(subject: string, verdict: string, isGood: boolean): HTMLElement {
-  const [first = '', ...others] = verdict.trimEnd().split('\n');
+  const [first = '', ...others] = reworded(verdict).trimEnd().split('\n');
   return element(
     'div',
     { className: `card ${isGood ? 'good' : 'warning'}` },

@@ -31,9 +31,7 @@ export interface Opened {
 }
 
 export function formatOf(name: string, formats: readonly FileFormat[]): FileFormat | undefined {
-  return formats.find(
-    (format) => format.can_read && name.toLowerCase().endsWith(format.extension.toLowerCase()),
-  );
+  return formats.find((format) => name.toLowerCase().endsWith(format.extension.toLowerCase()));
 }
 
 export function baseName(name: string): string {

@@ -1,6 +1,7 @@
 // Runs the user's actions one after another, and shows their progress and their problems.
 
 import { element, find } from './dom.js';
+import { reworded } from './wording.js';
 import type { JobArgument, JobName, JobResult, Reply } from './worker/jobs.js';
 
 const progress = find('#progress');
@@ -29,7 +30,9 @@ function showProgress(task: string, share = 0): void {
 
 export function showProblems(messages: readonly string[]): void {
   problem.hidden = messages.length === 0;
-  find('#problem div').replaceChildren(...messages.map((message) => element('p', {}, message)));
+  find('#problem div').replaceChildren(
+    ...messages.map((message) => element('p', {}, reworded(message))),
+  );
 }
 
 function runJob<Name extends JobName>(name: Name, argument: JobArgument<Name>) {
@@ -73,7 +76,7 @@ export function perform(task: string, action: (run: RunJob) => Promise<void>): v
   queue = last;
 }
 
-// A busy worker hears no message, and shared memory would need headers that a static host lacks.
+// A busy worker handles no message, and shared memory would need headers that a static host lacks.
 function cancel(): void {
   if (progress.hidden) return;
   cancelling.abort();

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 
 import { unzipSync } from 'fflate';
 
+import { reworded } from '../src/wording.js';
 import {
   clipNames,
   download,
@@ -114,7 +115,7 @@ test("every format is downloaded with the library's verdict, or refused in its w
     } catch (error) {
       await page.getByLabel('Format').selectOption(extension);
       await page.getByRole('button', { name: 'Convert and download' }).click();
-      await expect(page.getByRole('alert')).toHaveText((error as Error).message);
+      await expect(page.getByRole('alert')).toHaveText(reworded((error as Error).message));
       await expect(page.locator('#conversion')).toBeEmpty();
       continue;
     }
@@ -124,7 +125,9 @@ test("every format is downloaded with the library's verdict, or refused in its w
     expect(own.outputs.every((file) => Buffer.from(file.bytes).equals(files[file.name]))).toBe(
       true,
     );
-    await expect(page.locator('#conversion strong')).toHaveText(own.verdict.split('\n')[0]);
+    await expect(page.locator('#conversion strong')).toHaveText(
+      reworded(own.verdict).split('\n')[0],
+    );
     await expect(page.locator('#conversion .card')).toContainClass(
       own.verified ? 'good' : 'warning',
     );

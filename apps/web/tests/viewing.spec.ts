@@ -86,6 +86,7 @@ test('a missing texture is named, and can be dropped later', async ({ page }) =>
   await open(page, others, 'hero.gltf');
   await expect(page.locator('#character')).toContainText('cannot find the texture');
   await expect(page.getByText('textures are missing')).toBeVisible();
+  await expect(page.locator('#character')).not.toContainText('--search-path');
   const bare = await picture(page);
   await drop(page, images);
   await expect(page.locator('#character')).not.toContainText('cannot find the texture');

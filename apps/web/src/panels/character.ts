@@ -68,12 +68,12 @@ export function showCharacter(
   showFacts(description);
   const names = project.files
     .map((file) => file.name)
-    .filter((name) => project.inputs.includes(name) || formatOf(name, formats));
+    .filter((name) => project.inputs.includes(name) || formatOf(name, formats)?.can_read);
   showSources(project, names.sort(), useInputs);
 
   find('#lacks-textures').hidden = !description.report.some(({ id }) => id === 'missing-texture');
   find('#reading-report').replaceChildren(
-    ...reportItems(description.report),
+    ...reportItems(description.report, project.inputs.slice(1)),
     ...previewNotes(description),
   );
 }

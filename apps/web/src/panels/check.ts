@@ -45,7 +45,7 @@ function card(finding: Finding, rules: readonly RuleInfo[], actions: Actions): H
     element('strong', {}, info?.summary ?? rule),
     element('p', {}, finding.message),
     ...(details.length > 0 ? [element('p', { className: 'quiet' }, details.join('; '))] : []),
-    // The finding's own remedy goes on to the command line.
+    // The finding's own remedy also names a command.
     element('p', { className: 'quiet' }, `By hand: ${info?.remedy ?? finding.remedy}`),
     buttons,
   );

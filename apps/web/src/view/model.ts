@@ -14,6 +14,8 @@ import {
 } from 'three';
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
+import { dropUnusedVertices } from './vertices.js';
+
 interface NodeJson {
   extensions?: { KHR_node_visibility?: { visible?: boolean } };
 }
@@ -62,6 +64,7 @@ export class Model {
       node.frustumCulled = false;
       this.meshes.push(node as Mesh);
     });
+    for (const { geometry } of this.meshes) dropUnusedVertices(geometry);
     const used = new Set<Object3D>(
       this.meshes.flatMap((mesh) => (mesh instanceof SkinnedMesh ? mesh.skeleton.bones : [])),
     );

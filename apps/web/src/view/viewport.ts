@@ -82,7 +82,7 @@ export class Viewport {
     this.#controls.update();
   }
 
-  /** Keeps a character that travels in the picture, and lets one that sways be. */
+  /** Keeps a character that travels in the picture. Small movements leave the camera still. */
   follow(center: Vector3): void {
     const offset = center.clone().sub(this.#followed);
     const excess = offset.length() - 0.12 * this.size;

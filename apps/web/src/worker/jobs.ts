@@ -40,6 +40,9 @@ export const jobs = {
       ...options,
       watch: characters.watch,
     });
+    // The page shows the report of reading already.
+    const shown = new Set(character.describe().report.map(({ message }) => message));
+    conversion.report = conversion.report.filter(({ message }) => !shown.has(message));
     const [only] = outputs;
     if (only && outputs.length === 1) return { conversion, file: new File([only.bytes], name) };
     const zip = zipSync(Object.fromEntries(outputs.map((file) => [file.name, file.bytes])), {

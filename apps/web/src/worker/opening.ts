@@ -19,7 +19,12 @@ export function show(project: Project, characters: Characters, problems: string[
   const { character, changes } = made;
   let preview;
   try {
-    const { outputs } = character.save('preview.glb', { verify: false, watch: characters.watch });
+    const { outputs } = character.save('preview.glb', {
+      // VRM 0.x would have its back to the camera.
+      write: { space: { forward: 'plus_z' } },
+      verify: false,
+      watch: characters.watch,
+    });
     preview = outputs[0]?.bytes.buffer ?? '';
   } catch (error) {
     if (!(error instanceof SinewError) || error.code === 'too_large') throw error;
@@ -49,6 +54,11 @@ function withLinked(project: Project, files: ChosenFile[], characters: Character
   return replaces || reportOf(project) !== reportOf(more) ? more : undefined;
 }
 
+function hasMesh(project: Project, characters: Characters): boolean {
+  const { meshes } = characters.make(project).character.describe();
+  return meshes.some((mesh) => mesh.faces > 0);
+}
+
 /** Files with no mesh go to the current character, as do any that are an `addition`. */
 export function open(
   { files, current, addition }: { files: ChosenFile[]; current?: Project; addition?: boolean },
@@ -61,7 +71,13 @@ export function open(
   const [first, ...others] = readable;
   if (current && (addition || first.triangles === 0)) {
     const names = readable.map((file) => file.name).sort();
-    return show(joined(current, files, names), characters, problems);
+    const more = joined(current, files, names);
+    // Clips that were opened alone go to the first mesh that is added.
+    if (first.triangles > 0 && !hasMesh(current, characters)) {
+      more.inputs = [...new Set([first.name, ...more.inputs])];
+      more.repairs = [];
+    }
+    return show(more, characters, problems);
   }
   const companions = others.filter((other) => goesWith(first, other)).map((file) => file.name);
   const inputs = [first.name, ...companions.sort()];

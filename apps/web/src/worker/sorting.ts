@@ -46,10 +46,11 @@ export function sortFiles(files: ChosenFile[], characters: Characters): Sorted {
   const formats = characters.sinew.file_formats;
   // The character is likely to be the largest, and the last that is read stays in memory.
   const bySize = files.toSorted((a, b) => a.bytes.size - b.bytes.size);
-  const known = bySize.filter((file) => formatOf(file.name, formats));
+  const known = bySize.filter((file) => formatOf(file.name, formats)?.can_read);
+  const unreadable = bySize.findLast((file) => formatOf(file.name, formats)?.can_read === false);
   const readable: Summary[] = [];
   const errors: SinewError[] = [];
-  for (const { name } of known.length > 0 ? known : bySize.slice(-1)) {
+  const read = ({ name }: ChosenFile) => {
     try {
       const { character } = characters.make({ files, inputs: [name], repairs: [] });
       readable.push(summarize(name, character.describe()));
@@ -57,7 +58,10 @@ export function sortFiles(files: ChosenFile[], characters: Characters): Sorted {
       if (!(error instanceof SinewError)) throw error;
       errors.push(error);
     }
-  }
+  };
+  (known.length > 0 || unreadable ? known : bySize.slice(-1)).forEach(read);
+  // Its error matters only if it may be the character: a .blend often lies beside its export.
+  if (unreadable && !readable.some((file) => file.triangles > 0)) read(unreadable);
   const [first, ...others] = readable.sort(byLikelihood);
   if (!first) throw errors.at(-1);
   // Most .json, .xml and .csv files in a folder have nothing to do with the character.

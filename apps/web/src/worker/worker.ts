@@ -5,12 +5,12 @@ import { type JobName, jobs, type Reply } from './jobs.js';
 
 const reply: (message: Reply) => void = postMessage;
 
-let told = { task: '', time: 0 };
+let lastProgress = { task: '', time: 0 };
 
 function watch(task: string, share: number): void {
   const time = performance.now();
-  if (task === told.task && time - told.time < 50) return;
-  told = { task, time };
+  if (task === lastProgress.task && time - lastProgress.time < 50) return;
+  lastProgress = { task, time };
   reply({ task, share });
 }
 
