@@ -19,6 +19,14 @@ def only_when_unlocked():
     sys.setswitchinterval(before)
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c_raises():
+    """A shell starts a background job with that signal ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def beside(action):
     """Runs `action` on another thread, as soon as this one next releases the lock."""
     gate = threading.Lock()
@@ -29,7 +37,7 @@ def beside(action):
     return thread
 
 
-def test_ctrl_c_stops_an_endless_edit_and_leaves_the_character(hero, only_when_unlocked):
+def test_ctrl_c_stops_a_long_edit_and_leaves_the_character(hero, only_when_unlocked):
     before = hero.meshes[0].weights
     with pytest.raises(KeyboardInterrupt):
         beside(lambda: signal.raise_signal(signal.SIGINT))

@@ -89,8 +89,12 @@ TEST_F(UsdRead, ReportsALossForEveryKindOfLinkThatLeadsNowhere) {
          {"(subLayers = [@none.usda@])\n", "def \"A\" (payload = @none.usdc@) {}\n",
           "def \"A\" (references = @none.abc@) {}\n", "def \"A\" (references = </None>) {}\n",
           "def \"A\" (references = @a.usda@</A>) {}\n",
-          "def Xform \"A\" (clips = {dictionary default = {\nasset[] assetPaths = [@none.usda@]\n"
-          "string primPath = \"/A\"\ndouble2[] active = [(0, 0)]\n}}) {}\n"}) {
+          R"(def Xform "A" (clips = {dictionary default = {
+                 asset[] assetPaths = [@none.usda@]
+                 string primPath = "/A"
+                 double2[] active = [(0, 0)]
+             }}) {}
+          )"}) {
         report = {};
         read("a.usda", std::string("#usda 1.0\n") + text);
         EXPECT_TRUE(has_loss()) << text;
