@@ -94,6 +94,8 @@ set_tests_properties(Examples.ShareClips PROPERTIES
   PASS_REGULAR_EXPRESSION "right_foot.*left_foot.*travelled 9\\.6 m")
 add_test(NAME Examples.SkinByHand COMMAND skin_by_hand ${PROJECT_SOURCE_DIR}/samples/hero.fbx)
 add_test(NAME Examples.ConvertInMemory COMMAND convert_in_memory ${PROJECT_SOURCE_DIR}/samples/hero.fbx)
+# A sanitizer's libraries come with the flags for C++.
+set_target_properties(play_from_c PROPERTIES LINKER_LANGUAGE CXX)
 add_test(NAME Examples.PlayFromC COMMAND play_from_c ${samples}/hero.fbx wave)
 set_tests_properties(Examples.PlayFromC PROPERTIES PASS_REGULAR_EXPRESSION "highest at 1.489")
 if(TARGET skin_on_gpu)

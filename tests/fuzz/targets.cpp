@@ -192,16 +192,15 @@ bool try_input(const FuzzTarget& target, std::string_view input, const fs::path&
 
     const fs::path first = folder / target.files[0];
     std::vector inputs{first};
-    if (target.files.size() > 1 && target.files[1] == "a.vmd" && fs::exists(folder / "a.vmd"))
-        inputs.push_back(folder / "a.vmd");
+    for (const char* motion : {"a.vmd", "a.vrma"}) {
+        if (target.files.size() > 1 && target.files[1] == motion && fs::exists(folder / motion))
+            inputs.push_back(folder / motion);
+    }
     const bool is_mapping = target.name == "weights" &&
                             succeeds([&] { std::ignore = read_joint_mappings(first, limits); });
     return succeeds([&] {
                // An input that comes to look like a .blend must not start Blender.
                Report report;
-               std::vector inputs{first};
-               if (target.name == "vrm" && fs::exists(folder / "a.vrma"))
-                   inputs.push_back(folder / "a.vrma");
                const Character character =
                    load(inputs, report, {.limits = limits, .blender = folder / "none"});
                use(character, choice);
