@@ -1,6 +1,6 @@
 #include "calls.hpp"
 
-#include <memory>
+#include <array>
 #include <new>
 
 #include "sinew/version.hpp"
@@ -19,29 +19,29 @@ SINEW_ENDS_WITH(sinew_two_bone_options, keep_end_rotation);
 SINEW_ENDS_WITH(sinew_aim_options, max_angle);
 SINEW_ENDS_WITH(sinew_skin_options, vertex_count);
 
-struct KeptError {
-    Error error;
-    std::string file;
-};
-
 constexpr const char* no_memory_cause = "there is not enough memory";
 constexpr sinew_error no_memory{no_memory_cause, no_memory_cause, "", "", "", -1, -1};
 
-thread_local std::unique_ptr<KeptError> kept_error;
+// Plain arrays, since MinGW frees a thread's variables before it runs their destructors.
+thread_local std::array<std::array<char, 4096>, 5> error_texts;
 thread_local sinew_error last_error{"", "", "", "", "", -1, -1};
 
-void remember(const Error& thrown) {
-    kept_error = std::make_unique<KeptError>(KeptError{thrown, utf8_of(thrown.file())});
-    const auto& [error, file] = *kept_error;
+/// A long text is cut between two characters.
+const char* keep_text(std::size_t slot, const std::string& text) {
+    auto& room = error_texts[slot];
+    std::size_t size = std::min(text.size(), room.size() - 1);
+    while (size > 0 && (static_cast<unsigned char>(text[size]) & 0xC0U) == 0x80U) --size;
+    room[text.copy(room.data(), size)] = '\0';
+    return room.data();
+}
+
+void remember(const Error& error) {
     const auto number = [](std::optional<std::size_t> value) {
         return value ? static_cast<std::int64_t>(*value) : -1;
     };
-    last_error = {error.what(),
-                  error.cause().c_str(),
-                  error.remedy().c_str(),
-                  file.c_str(),
-                  error.place().item.c_str(),
-                  number(error.place().line),
+    last_error = {keep_text(0, error.what()),       keep_text(1, error.cause()),
+                  keep_text(2, error.remedy()),     keep_text(3, utf8_of(error.file())),
+                  keep_text(4, error.place().item), number(error.place().line),
                   number(error.place().byte)};
 }
 

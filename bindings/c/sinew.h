@@ -67,7 +67,8 @@ typedef struct sinew_error {
     int64_t byte; /* From 0, or -1. */
 } sinew_error;
 
-/* Of this thread's last call that failed, until its next. It is never null. */
+/* Of this thread's last call that failed, until its next. It is never null. Each text is cut at
+ * 4,095 bytes. */
 SINEW_API const sinew_error* sinew_last_error(void);
 
 /* Something that a job skipped or changed: sinew/model/report.hpp. */

@@ -155,6 +155,15 @@ TEST(CArguments, NumbersOutOfRangeAndHandlesOfAnotherAssetAreRefused) {
     EXPECT_EQ(sinew_skinner_pose(arm.skinner, other.animator, nullptr), SINEW_USAGE);
 }
 
+TEST(CArguments, ALongMessageIsCutBetweenCharacters) {
+    std::string name;
+    for (int count = 0; count < 3000; ++count) name += "é";
+    const sinew_memory_file empty{name.c_str(), "", 0};
+    sinew_asset* asset = nullptr;
+    EXPECT_EQ(sinew_load_bytes(&empty, 1, nullptr, &asset), SINEW_DAMAGED);
+    EXPECT_EQ(sinew_last_error()->file, name.substr(0, 4094));
+}
+
 TEST(CArguments, OptionsOfAnOlderOrNewerProgramAreReadByTheirSize) {
     const auto status_with = [](const void* options) {
         sinew_asset* asset = nullptr;
