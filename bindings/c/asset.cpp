@@ -178,9 +178,7 @@ sinew_asset::sinew_asset(Bytes file, const Report& loading)
 
 sinew_status sinew_open(const void* bytes, size_t size, sinew_asset** asset) {
     return returning(asset, [&] {
-        const ByteView file = span_of(static_cast<const std::uint8_t*>(bytes), size);
-        return make_handle(
-            std::make_shared<sinew_asset>(Bytes(file.begin(), file.end()), Report()));
+        return make_handle(std::make_shared<sinew_asset>(bytes_of(bytes, size), Report()));
     });
 }
 

@@ -75,6 +75,11 @@ void require(bool holds, const char* cause, const char* remedy) {
     if (!holds) throw Error(ErrorCode::usage, cause, remedy);
 }
 
+Bytes bytes_of(const void* bytes, std::size_t size) {
+    const ByteView view = span_of(static_cast<const std::uint8_t*>(bytes), size);
+    return {view.begin(), view.end()};
+}
+
 std::string text_of(const char* text) {
     require(text != nullptr, "a name or a path is null");
     return text;

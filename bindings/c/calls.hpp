@@ -7,6 +7,7 @@
 #include <string>
 
 #include "sinew.h"
+#include "sinew/model/basics.hpp"
 #include "sinew/model/error.hpp"
 
 /// What every function of the C interface does with its arguments and its errors.
@@ -38,6 +39,7 @@ sinew_status returning(Result* output, const Call& call) noexcept {
     });
 }
 
+Bytes bytes_of(const void* bytes, std::size_t size);
 std::string text_of(const char* text);
 std::filesystem::path path_of(const char* utf8);
 std::string utf8_of(const std::filesystem::path& path);

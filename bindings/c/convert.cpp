@@ -24,11 +24,6 @@ std::optional<Enum> optional_enum_of(std::uint32_t value, Enum last) {
     return value == 0 ? std::nullopt : std::optional(enum_of(value - 1, last));
 }
 
-Bytes bytes_of(const void* bytes, std::size_t size) {
-    const ByteView view = span_of(static_cast<const std::uint8_t*>(bytes), size);
-    return {view.begin(), view.end()};
-}
-
 std::vector<std::filesystem::path> paths_of(const char* const* paths, std::size_t count) {
     std::vector<std::filesystem::path> all;
     for (const char* path : span_of(paths, count)) all.push_back(path_of(path));

@@ -6,6 +6,7 @@
 
 #include "base/messages.hpp"
 #include "io/interrupts.hpp"
+#include "io/system.hpp"
 #include "io/system_headers.hpp"
 
 #ifndef _WIN32
@@ -283,14 +284,7 @@ std::optional<fs::path> find_on_path(const std::string& name) {
 }
 
 std::optional<fs::path> find_beside_program(const std::string& name) {
-#ifdef _WIN32
-    std::wstring own(32768, L'\0');
-    own.resize(GetModuleFileNameW(nullptr, own.data(), static_cast<DWORD>(own.size())));
-#else
-    std::error_code no_proc;
-    const fs::path own = fs::canonical("/proc/self/exe", no_proc);
-#endif
-    const fs::path file = fs::path(own).replace_filename(name + std::string(program_suffix));
+    const fs::path file = own_program().replace_filename(name + std::string(program_suffix));
     return file.is_absolute() && is_program(file) ? std::optional(file) : std::nullopt;
 }
 

@@ -38,6 +38,12 @@ void prepare_console() {
     }
 }
 
+std::filesystem::path own_program() {
+    std::wstring own(32768, L'\0');
+    own.resize(GetModuleFileNameW(nullptr, own.data(), static_cast<DWORD>(own.size())));
+    return own;
+}
+
 void replace_process(const std::string& name, char** /*arguments*/) {
     throw Error(ErrorCode::unsupported, "Windows cannot replace a process with " + name,
                 "Start it yourself.");
@@ -53,12 +59,17 @@ std::string environment_variable(const std::string& name) {
 void prepare_console() {}
 void restore_console() {}
 
+std::filesystem::path own_program() {
+    std::error_code no_proc;
+    return std::filesystem::canonical("/proc/self/exe", no_proc);
+}
+
 void replace_process(const std::string& name, char** arguments) {
     namespace fs = std::filesystem;
     // Without /proc, a program that was found on the path looks for the other there too.
     std::error_code failure;
-    fs::path program = fs::canonical("/proc/self/exe", failure);
-    if (failure && fs::path(arguments[0]).has_parent_path())
+    fs::path program = own_program();
+    if (program.empty() && fs::path(arguments[0]).has_parent_path())
         program = fs::canonical(arguments[0], failure);
     execvp(program.replace_filename(name).c_str(), arguments);
     throw Error(ErrorCode::cannot_read,

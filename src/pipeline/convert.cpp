@@ -18,12 +18,6 @@
 namespace sinew {
 namespace {
 
-std::vector<InputFile> in_memory(std::span<const MemoryFile> inputs) {
-    std::vector<InputFile> files;
-    for (const MemoryFile& file : inputs) files.push_back({text_path(file.name), &file.bytes});
-    return files;
-}
-
 bool wants_one_clip(const Format& format, const ConvertOptions& options) {
     return !options.edits.ranges.empty() || !format.holds.names_clips || format.holds.has_one_clip;
 }
@@ -263,12 +257,6 @@ Conversion save(Character character, const std::filesystem::path& output, Report
 Conversion save_bytes(Character character, const std::string& output, Report& report,
                       const ConvertOptions& options) {
     return save_to(std::move(character), text_path(output), report, options, Destination::memory);
-}
-
-Character load_bytes(std::span<const MemoryFile> inputs, Report& report,
-                     const ReadOptions& options) {
-    RetargetJob job;
-    return Loader({.read = options}, job, report).load(in_memory(inputs));
 }
 
 }  // namespace sinew

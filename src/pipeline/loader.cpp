@@ -8,6 +8,7 @@
 #include "formats/table.hpp"
 #include "pipeline/recipe.hpp"
 #include "pipeline/steps.hpp"
+#include "sinew/pipeline/saving.hpp"
 #include "skeleton/humanoid.hpp"
 #include "weights/matching/apply.hpp"
 #include "weights/matching/extract.hpp"
@@ -71,10 +72,22 @@ std::vector<InputFile> on_disk(std::span<const std::filesystem::path> paths) {
     return files;
 }
 
+std::vector<InputFile> in_memory(std::span<const MemoryFile> inputs) {
+    std::vector<InputFile> files;
+    for (const MemoryFile& file : inputs) files.push_back({text_path(file.name), &file.bytes});
+    return files;
+}
+
 Character load(std::span<const std::filesystem::path> inputs, Report& report,
                const ReadOptions& options) {
     RetargetJob job;
     return Loader({.read = options}, job, report).load(on_disk(inputs));
+}
+
+Character load_bytes(std::span<const MemoryFile> inputs, Report& report,
+                     const ReadOptions& options) {
+    RetargetJob job;
+    return Loader({.read = options}, job, report).load(in_memory(inputs));
 }
 
 ReadOptions Loader::options_for(const InputFile& file) const {

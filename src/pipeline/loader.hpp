@@ -45,5 +45,6 @@ private:
 };
 
 std::vector<InputFile> on_disk(std::span<const std::filesystem::path> paths);
+std::vector<InputFile> in_memory(std::span<const MemoryFile> inputs);
 
 }  // namespace sinew
